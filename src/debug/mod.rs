@@ -1,0 +1,1 @@
+//! Breakpoints, stepping, inspection and history.

@@ -1,0 +1,1 @@
+//! Files as bytes to programs, and back.

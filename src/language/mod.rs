@@ -1,0 +1,1 @@
+//! BBC BASIC as text and as tokens.

@@ -1,0 +1,1 @@
+//! From a damaged line to its ranked readings.
