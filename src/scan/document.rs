@@ -1,0 +1,104 @@
+//! A scanned document: rows of text, and for rows read from a page, where and how surely each character was seen.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    /// In reading order.
+    pub rows: Vec<Row>,
+    /// Empty for a document that came as text.
+    pub pages: Vec<Page>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub text: String,
+    pub print: Option<Print>,
+}
+
+/// How a row looks on its page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Print {
+    /// An index into [`Document::pages`].
+    pub page: usize,
+    pub bounds: Rect,
+    /// One for each `char` of the row's text, spaces included.
+    pub glyphs: Vec<Glyph>,
+    /// The row was read cell by cell from fixed-pitch print, so its spaces are exact and no character is lost or doubled.
+    pub on_grid: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Glyph {
+    pub bounds: Rect,
+    /// The chance that the character is the printed one, from 0 to 1.
+    pub confidence: f32,
+    /// What else it may be, each with its chance, likeliest first.
+    pub alternatives: Vec<(char, f32)>,
+    /// Glyphs of a document that have the same number look alike, so they are very likely the same character.
+    pub shape: Option<u32>,
+}
+
+/// Where to get a page's picture again. Boxes are in the pixels of that picture.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    pub path: PathBuf,
+    /// Which page of the file, from 0.
+    pub index: usize,
+    /// The angle in degrees, clockwise, by which the print leans; the picture is turned back by it.
+    pub skew: f32,
+}
+
+/// In pixels; `right` and `bottom` are just outside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rect {
+    pub left: u32,
+    pub top: u32,
+    pub right: u32,
+    pub bottom: u32,
+}
+
+/// A character's place in a document: an index into its rows, and the number of `char`s before it in that row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Origin {
+    pub row: usize,
+    pub column: usize,
+}
+
+impl Document {
+    /// Rows end at LF, CR LF or CR.
+    pub fn from_text(text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let rows = text.lines().flat_map(|line| line.split('\r'));
+        Self { rows: rows.map(|text| Row { text: text.to_owned(), print: None }).collect(), pages: Vec::new() }
+    }
+
+    pub fn glyph(&self, origin: Origin) -> Option<&Glyph> {
+        self.rows.get(origin.row)?.print.as_ref()?.glyphs.get(origin.column)
+    }
+}
+
+impl Rect {
+    pub fn width(self) -> u32 {
+        self.right.saturating_sub(self.left)
+    }
+
+    pub fn height(self) -> u32 {
+        self.bottom.saturating_sub(self.top)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn contains(self, x: u32, y: u32) -> bool {
+        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
+    }
+}
