@@ -1,1 +1,3 @@
 //! BBC BASIC as text and as tokens.
+
+pub mod mnemonics;
