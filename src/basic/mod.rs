@@ -1,1 +1,5 @@
 //! The built-in BASIC II.
+
+
+mod assembler;
+mod number;

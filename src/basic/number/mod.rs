@@ -1,0 +1,56 @@
+//! BASIC II's numbers, exact to the bit: arithmetic, functions, reading, printing and RND.
+//!
+//! An operation that takes time has a last argument `cycles`, to which it adds what the real machine spends on it.
+//! The costs are least-squares fits to timings of a Model B, and leave out the interpreter's own work.
+
+mod arithmetic;
+mod functions;
+mod print;
+mod random;
+mod read;
+mod real;
+#[cfg(test)]
+mod tests;
+mod wide;
+
+pub use print::{decimal, hex, str_format};
+pub use random::Seed;
+pub use read::{read, val};
+pub use real::Real;
+
+/// A number of either type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Int(i32),
+    Real(Real),
+}
+
+/// The errors of arithmetic, with BASIC's numbers for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberError {
+    DivisionByZero = 18,
+    TooBig = 20,
+    NegativeRoot = 21,
+    LogRange = 22,
+    AccuracyLost = 23,
+    ExpRange = 24,
+}
+
+impl NumberError {
+    pub const fn number(self) -> u8 {
+        self as u8
+    }
+
+    pub const fn message(self) -> &'static str {
+        match self {
+            Self::DivisionByZero => "Division by zero",
+            Self::TooBig => "Too big",
+            Self::NegativeRoot => "-ve root",
+            Self::LogRange => "Log range",
+            Self::AccuracyLost => "Accuracy lost",
+            Self::ExpRange => "Exp range",
+        }
+    }
+}
+
+type Result<T> = std::result::Result<T, NumberError>;

@@ -1,0 +1,70 @@
+//! RND: a 33-bit shift register.
+
+use super::Number;
+use super::arithmetic::product_cycles;
+use super::real::{BIAS, Real};
+use super::wide::{WIDTH, Wide};
+
+/// Each new bit is the exclusive-or of the bits made this many steps before it.
+const TAPS: [u32; 2] = [20, 33];
+/// What RND of a negative number puts in the fifth byte.
+const RESEEDED_TOP: u64 = 0x40 << 32;
+const STEP_CYCLES: u64 = 1430;
+const FRACTION_CYCLES: u64 = 100;
+const SCALING_CYCLES: u64 = 600;
+
+/// The generator's state, which BASIC keeps in five bytes of zero page, low byte first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seed(u64);
+
+impl Seed {
+    #[inline]
+    pub const fn from_bytes([a, b, c, d, e]: [u8; 5]) -> Self {
+        Self(u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]))
+    }
+
+    #[inline]
+    pub const fn to_bytes(self) -> [u8; 5] {
+        let [bytes @ .., _, _, _] = self.0.to_le_bytes();
+        bytes
+    }
+
+    /// RND with no argument: the next 32 bits.
+    #[inline]
+    pub fn next_int(&mut self, cycles: &mut u64) -> i32 {
+        *cycles += STEP_CYCLES;
+        // Sixteen bits at a time is as far as can be seen ahead of the nearer tap.
+        for _ in 0..2 {
+            let fresh = (self.0 >> (TAPS[0] - 16) ^ self.0 >> (TAPS[1] - 16)) & 0xFFFF;
+            self.0 = (self.0 << 16 | fresh) & ((1 << WIDTH) - 1);
+        }
+        self.0 as i32
+    }
+
+    /// RND(argument).
+    #[inline]
+    pub fn rnd(&mut self, argument: i32, cycles: &mut u64) -> Number {
+        if argument < 0 {
+            self.0 = RESEEDED_TOP | u64::from(argument as u32);
+            return Number::Int(argument);
+        }
+        if argument > 0 {
+            self.next_int(cycles);
+        }
+        let bits = (self.0 as u32).swap_bytes();
+        let fraction = Real(f64::from(bits) / (1u64 << 32) as f64);
+        *cycles += FRACTION_CYCLES;
+        if argument <= 1 {
+            return Number::Real(fraction);
+        }
+        let limit = Real::float(argument, cycles);
+        if bits == 0 {
+            return Number::Int(1);
+        }
+        // The product is not rounded, so it never reaches the limit.
+        let product = Wide::product(limit, fraction);
+        let whole = product.mantissa.unbounded_shr((WIDTH as i32 + BIAS - product.exponent) as u32);
+        *cycles += SCALING_CYCLES + product_cycles(fraction);
+        Number::Int(whole as i32 + 1)
+    }
+}

@@ -1,0 +1,167 @@
+//! The numbers against a real Model B's answers, and the short cuts against the arithmetic that they stand for.
+
+use super::wide::Wide;
+use super::*;
+
+/// Tab-separated: an operation, two operands in hex (a real's five bytes, or an integer), a string operand, and what
+/// a Model B with BASIC II gave: a value, or `E` and an error's number. Last, the cycles that the statement took.
+const ANSWERS: &str = include_str!("answers.tsv");
+
+struct Answer {
+    operation: &'static str,
+    operands: [u64; 2],
+    text: &'static str,
+    result: &'static str,
+    cycles: u64,
+}
+
+fn answers() -> impl Iterator<Item = Answer> {
+    ANSWERS.lines().map(|line| {
+        let fields: Vec<_> = line.split('\t').collect();
+        Answer {
+            operation: fields[0],
+            operands: [fields[1], fields[2]].map(|hex| u64::from_str_radix(hex, 16).unwrap()),
+            text: fields[3],
+            result: fields[4],
+            cycles: fields[5].parse().unwrap(),
+        }
+    })
+}
+
+fn show_bytes(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn show_number(number: Number, cycles: &mut u64) -> String {
+    match number {
+        Number::Int(whole) => show_bytes(&Real::float(whole, cycles).to_bytes()),
+        Number::Real(real) => show_bytes(&real.to_bytes()),
+    }
+}
+
+fn perform(answer: &Answer, cycles: &mut u64) -> Result<String> {
+    let [first, second] = answer.operands;
+    let [a, b] = answer.operands.map(Real::from_packed);
+    let show_text = |text: &[u8]| Ok(String::from_utf8_lossy(text).into_owned());
+    let real = match answer.operation {
+        "add" => a.add(b, cycles),
+        "sub" => a.sub(b, cycles),
+        "mul" => a.mul(b, cycles),
+        "div" => a.div(b, cycles),
+        "pow" => a.pow(b, cycles),
+        "sqr" => a.sqr(cycles),
+        "ln" => a.ln(cycles),
+        "log" => a.log(cycles),
+        "exp" => a.exp(cycles),
+        "sin" => a.sin(cycles),
+        "cos" => a.cos(cycles),
+        "tan" => a.tan(cycles),
+        "asn" => a.asn(cycles),
+        "acs" => a.acs(cycles),
+        "atn" => a.atn(cycles),
+        "deg" => a.deg(cycles),
+        "rad" => a.rad(cycles),
+        "float" => Ok(Real::float(first as i32, cycles)),
+        "fix" => return Ok(show_bytes(&a.to_int(cycles)?.to_be_bytes())),
+        "int" => return Ok(show_bytes(&a.floor(cycles)?.to_be_bytes())),
+        "val" => return Ok(show_number(val(answer.text.as_bytes(), cycles)?, cycles)),
+        "str" => return show_text(&decimal(Number::Real(a), str_format(second as u32), cycles)),
+        "stri" => return show_text(&decimal(Number::Int(first as i32), str_format(second as u32), cycles)),
+        "hex" => return show_text(&hex(first as i32, cycles)),
+        "rnd" => {
+            let [_, _, _, bytes @ ..] = first.to_be_bytes();
+            let mut seed = Seed::from_bytes(bytes);
+            let number = seed.rnd(second as i32, cycles);
+            return Ok(format!("{}/{}", show_number(number, cycles), show_bytes(&seed.to_bytes())));
+        }
+        other => panic!("unknown operation {other}"),
+    };
+    Ok(show_number(Number::Real(real?), cycles))
+}
+
+#[test]
+fn results_are_the_real_machines() {
+    for answer in answers() {
+        let result = perform(&answer, &mut 0).unwrap_or_else(|error| format!("E{}", error.number()));
+        assert_eq!(result, answer.result, "{} {:x?} {:?}", answer.operation, answer.operands, answer.text);
+    }
+}
+
+#[test]
+fn each_operation_keeps_the_real_pace() {
+    let mut totals = std::collections::BTreeMap::<_, (u64, u64)>::new();
+    for answer in answers() {
+        // The interpreter's share of the statement that was timed.
+        let mut cycles = match answer.operation {
+            "add" | "sub" | "mul" | "div" | "pow" => 3300,
+            "val" | "str" => 3100,
+            "float" | "fix" | "int" | "stri" | "hex" => 2550,
+            _ => 2770,
+        };
+        if perform(&answer, &mut cycles).is_ok() {
+            let (ours, real) = totals.entry(answer.operation).or_default();
+            *ours += cycles;
+            *real += answer.cycles;
+        }
+    }
+    for (operation, (ours, real)) in totals {
+        assert!(ours.abs_diff(real) < real / 20, "{operation}: {ours} cycles for {real}");
+    }
+}
+
+/// Reals of every size, most of them moderate, and many with long runs of zeros or ones.
+fn awkward_reals() -> impl FnMut() -> Real {
+    let mut seed = Seed::from_bytes(*b"Listo");
+    move || {
+        let [mantissa, shape] = [(); 2].map(|()| seed.next_int(&mut 0) as u32);
+        let [size, kind, run, _] = shape.to_le_bytes();
+        let exponent = if kind < 32 { size } else { 0x70 + size % 32 };
+        let low_bits = (1 << (run % 32)) - 1;
+        let mantissa =
+            [mantissa, mantissa & !low_bits, mantissa | low_bits, mantissa & low_bits][usize::from(kind % 4)];
+        Real::from_packed(u64::from(exponent) << 32 | u64::from(mantissa))
+    }
+}
+
+#[test]
+fn short_cuts_agree_with_the_long_way() {
+    let mut next = awkward_reals();
+    for _ in 0..200_000 {
+        let (a, b) = (next(), next());
+        assert_eq!(Real::from_bytes(a.to_bytes()), a);
+        assert_eq!(a.add(b, &mut 0), Wide::from(a).sum(b.into()).round(), "{a:?} + {b:?}");
+        if !a.is_zero() && !b.is_zero() {
+            assert_eq!(a.mul(b, &mut 0), Wide::product(a, b).round(), "{a:?} * {b:?}");
+            assert_eq!(a.div(b, &mut 0), Wide::quotient(a, b).round(), "{a:?} / {b:?}");
+            assert_eq!(a.abs().sqr(&mut 0), a.abs().newton_root(), "root of {a:?}");
+        }
+    }
+}
+
+#[test]
+fn zero_has_no_sign() {
+    assert!((-Real::ZERO).is_zero());
+    assert!(Real::PI.sub(Real::PI, &mut 0).unwrap().is_zero());
+    assert!((-Real::ONE).mul(Real::ZERO, &mut 0).unwrap().is_zero());
+    assert_eq!([-Real::PI, Real::ZERO, Real::PI].map(Real::signum), [-1, 0, 1]);
+}
+
+#[test]
+fn a_literal_has_a_type_and_an_end() {
+    let literal = |text: &str| read(text.as_bytes(), &mut 0).unwrap();
+    assert_eq!(literal("2147483647+1"), (Number::Int(i32::MAX), 10));
+    assert_eq!(literal("2147483648"), (Number::Real(-Real::from_int(i32::MIN)), 10));
+    assert_eq!(literal("1..2"), (Number::Real(Real::ONE), 2));
+    assert_eq!(literal("7E-X"), (Number::Int(7), 3));
+    assert_eq!(literal("1E023"), (Number::Real(Real::from_int(100)), 4));
+}
+
+#[test]
+fn the_longest_texts_fit() {
+    for packed in [0x00_8000_0001, 0xFF_FFFF_FFFF, 0x60_FFFF_FFFF, 0xA1_FFFF_FFFF] {
+        for at_percent in (0..3).flat_map(|style| (0..=11).map(move |precision| style << 16 | precision << 8)) {
+            let text = decimal(Number::Real(Real::from_packed(packed)), at_percent, &mut 0);
+            assert!(text.starts_with(b"-") && text.len() <= "-1.234567891E-39".len());
+        }
+    }
+}
