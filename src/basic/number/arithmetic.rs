@@ -73,7 +73,7 @@ impl Real {
         }
     }
 
-    /// `self / divisor + term`, for a step of a continued fraction: one whose result is known to be in range.
+    /// `self / divisor + term`, with fewer checks: the result must be in range, and `term` not tiny beside it.
     #[inline(always)]
     pub(super) fn div_add(self, divisor: Self, term: Self) -> Result<Self> {
         if let Some(quotient) = round_clear_of_tie((self.0 / divisor.0).to_bits(), QUOTIENT_MARGIN)

@@ -139,6 +139,29 @@ fn short_cuts_agree_with_the_long_way() {
 }
 
 #[test]
+fn a_fused_step_is_a_division_and_a_sum() {
+    let mut next = awkward_reals();
+    let mut moderate = || Real::from_parts(next().is_negative(), 0x7C + next().exponent() as u8 % 8, next().mantissa());
+    for _ in 0..100_000 {
+        let (a, b, term) = (moderate(), moderate(), moderate());
+        assert_eq!(a.div_add(b, term), a.div(b, &mut 0).unwrap().add(term, &mut 0), "{a:?} / {b:?} + {term:?}");
+    }
+}
+
+#[test]
+fn reals_around_each_power_of_ten_print_as_it() {
+    for tens in (-37..=-2).chain(5..=38) {
+        let text = format!("1E{tens}");
+        let Ok(Number::Real(power)) = val(text.as_bytes(), &mut 0) else { panic!("{text} is a real") };
+        for nudge in -8..=8 {
+            let mantissa = power.mantissa().wrapping_add_signed(nudge);
+            let near = Real::from_parts(false, power.exponent() as u8, mantissa);
+            assert_eq!(*decimal(Number::Real(near), 0x500, &mut 0), *text.as_bytes());
+        }
+    }
+}
+
+#[test]
 fn zero_has_no_sign() {
     assert!((-Real::ZERO).is_zero());
     assert!(Real::PI.sub(Real::PI, &mut 0).unwrap().is_zero());
