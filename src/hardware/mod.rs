@@ -1,1 +1,198 @@
-//! The Model B's chips.
+//! The Model B's chips, and the clock that they share.
+//!
+//! Devices are lazy: each knows the cycle of its next event, and works out its state from the clock when asked.
+
+mod adc;
+mod bus;
+mod cpu;
+mod keyboard;
+mod pace;
+mod ram;
+mod run;
+mod system;
+pub mod via;
+pub mod video;
+
+use std::sync::Arc;
+
+pub use adc::Adc;
+pub use bus::{BASIC_SLOT, OS_ROM_START, PAGED_ROM_START, ROM_SIZE, Rom, address};
+pub use cpu::{Cpu, flag};
+pub use keyboard::{Key, Keyboard};
+pub use ram::{RAM_SIZE, Ram};
+pub use run::{Access, WatchHit};
+pub use system::latch;
+pub use via::Via;
+pub use video::Video;
+
+pub const CYCLES_PER_SECOND: u64 = 2_000_000;
+
+/// The cycle of an event that is not going to happen.
+const NEVER: u64 = u64::MAX;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Model {
+    #[default]
+    B,
+    /// The Model B's chips at the Electron's pace.
+    Electron,
+}
+
+#[derive(Clone)]
+pub struct Hardware {
+    pub ram: Ram,
+    pub cpu: Cpu,
+    /// Time since power-on, at 2 MHz.
+    pub cycles: u64,
+    /// Time that the firmware has used and the clock has not yet shown. Add to it only with [`Self::charge`].
+    pub debt: u64,
+    /// Nothing can change the IRQ line before this cycle, short of a device access.
+    pub next_event: u64,
+    pub model: Model,
+    pub system_via: Via,
+    pub user_via: Via,
+    pub keyboard: Keyboard,
+    pub video: Video,
+    pub adc: Adc,
+    /// Each byte written to the sound chip, with its cycle. The owner of the machine drains it.
+    pub sound_writes: Vec<(u64, u8)>,
+    /// The first access to a watched address since this was last taken.
+    pub watch_hit: Option<WatchHit>,
+    /// The cycle at which the IRQ line went active.
+    irq_since: u64,
+    /// The eight outputs of the addressable latch on the system VIA's port B.
+    latch: u8,
+    fire_buttons: [bool; 2],
+    roms: bus::Roms,
+    marks: Arc<run::Marks>,
+    pace: pace::Pace,
+    poll: run::Poll,
+}
+
+impl Hardware {
+    /// A machine just switched on, with `language` in the highest ROM socket and paged in.
+    pub fn new(model: Model, os: Rom, language: Rom) -> Self {
+        let mut hardware = Self {
+            ram: Ram::default(),
+            cpu: Cpu::default(),
+            cycles: 0,
+            debt: 0,
+            next_event: 0,
+            model,
+            system_via: Via::default(),
+            user_via: Via::default(),
+            keyboard: Keyboard::default(),
+            video: Video::default(),
+            adc: Adc::default(),
+            sound_writes: Vec::new(),
+            watch_hit: None,
+            irq_since: NEVER,
+            latch: 0xFF,
+            fire_buttons: [false; 2],
+            roms: bus::Roms::new(os, language),
+            marks: Arc::default(),
+            pace: pace::Pace::default(),
+            poll: run::Poll::default(),
+        };
+        hardware.update_pace();
+        hardware.reschedule();
+        hardware
+    }
+
+    /// A Model B whose ROMs are empty.
+    #[cfg(test)]
+    pub fn blank() -> Self {
+        Self::new(Model::B, Arc::new([0; ROM_SIZE]), Arc::new([0; ROM_SIZE]))
+    }
+
+    /// What the BREAK key does. The system VIA is reset only by the power, which is how the OS tells the two apart.
+    pub fn reset(&mut self) {
+        self.user_via.reset();
+        self.cpu.s = self.cpu.s.wrapping_sub(3);
+        self.cpu.p |= flag::INTERRUPT;
+        self.cpu.pc = self.peek_word(cpu::RESET_VECTOR);
+        self.reschedule();
+    }
+
+    /// Records that the firmware has done work that takes a Model B this many cycles.
+    #[inline(always)]
+    pub fn charge(&mut self, cycles: u64) {
+        self.debt += self.pace.firmware(cycles);
+    }
+
+    /// Pays the whole debt, unless that would reach the next event or `limit`.
+    #[inline(always)]
+    pub fn settle(&mut self, limit: u64) -> bool {
+        let end = self.cycles + self.debt;
+        let is_clear = end < self.next_event.min(limit);
+        if is_clear {
+            self.cycles = end;
+            self.debt = 0;
+        }
+        is_clear
+    }
+
+    /// Pays as much of the debt as fits before the next event or `limit`, and brings the devices up to date.
+    #[inline]
+    pub fn pay_debt(&mut self, limit: u64) {
+        let payment = self.debt.min(self.next_event.min(limit).saturating_sub(self.cycles));
+        self.debt -= payment;
+        self.advance_to(self.cycles + payment);
+    }
+
+    /// Moves the clock forward to `cycle`, if it is not there yet, and brings the devices up to date.
+    #[inline]
+    pub fn advance_to(&mut self, cycle: u64) {
+        self.cycles = self.cycles.max(cycle);
+        if self.cycles >= self.next_event {
+            self.run_due_events();
+        }
+    }
+
+    /// Whether a device is asking for an interrupt.
+    #[inline(always)]
+    pub fn irq(&self) -> bool {
+        self.irq_since != NEVER
+    }
+
+    /// Takes events in order, so that the time at which the IRQ line changed is exact.
+    fn run_due_events(&mut self) {
+        while self.cycles >= self.next_event {
+            let now = self.next_event;
+            if self.video.next_vsync() <= now {
+                self.video.pass_vsync();
+                self.system_via.raise(via::interrupt::CA1);
+            }
+            if self.adc.next_event() <= now {
+                self.adc.finish_conversion();
+                self.system_via.raise(via::interrupt::CB1);
+            }
+            if self.system_via.next_event() <= now {
+                self.system_via.advance_to(now);
+            }
+            if self.user_via.next_event() <= now {
+                self.user_via.advance_to(now);
+            }
+            self.reschedule_at(now);
+        }
+    }
+
+    #[inline]
+    fn reschedule(&mut self) {
+        self.reschedule_at(self.cycles);
+    }
+
+    #[inline]
+    fn reschedule_at(&mut self, now: u64) {
+        let timers = self.system_via.next_event().min(self.user_via.next_event());
+        self.next_event = timers.min(self.video.next_vsync()).min(self.adc.next_event());
+        self.update_irq(now);
+    }
+
+    #[inline]
+    fn update_irq(&mut self, now: u64) {
+        let is_active = self.system_via.pending() | self.user_via.pending() != 0;
+        self.irq_since = if is_active { self.irq_since.min(now) } else { NEVER };
+    }
+}

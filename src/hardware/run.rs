@@ -1,0 +1,289 @@
+//! Runs the 6502 on the bus: timing, interrupts, traps and watchpoints.
+
+use std::sync::Arc;
+
+use super::bus::{DEVICES, PAGED_ROM_START, is_slow};
+use super::cpu::{Bus, STACK_PAGE};
+use super::{Hardware, Model};
+
+const TRAP: u8 = 1;
+const BREAKPOINT: u8 = 2;
+const WATCH_READ: u8 = 4;
+const WATCH_WRITE: u8 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+impl Access {
+    fn mark(self) -> u8 {
+        match self {
+            Self::Read => WATCH_READ,
+            Self::Write => WATCH_WRITE,
+        }
+    }
+}
+
+/// The 6502 touched a watched address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WatchHit {
+    pub address: u16,
+    pub access: Access,
+    pub value: u8,
+    /// The address of the instruction.
+    pub pc: u16,
+}
+
+/// What is to happen at each address.
+#[derive(Clone)]
+pub(super) struct Marks {
+    at: [u8; 0x10000],
+    watches: usize,
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self { at: [0; 0x10000], watches: 0 }
+    }
+}
+
+/// The bus as the 6502 sees it. `CAREFUL` adds watchpoints and the Electron's waits.
+struct Wires<'a, const CAREFUL: bool> {
+    hardware: &'a mut Hardware,
+    cycles: u64,
+    /// Instructions may run back to back until this cycle.
+    horizon: u64,
+    instruction: u16,
+}
+
+impl<const CAREFUL: bool> Wires<'_, CAREFUL> {
+    #[inline(always)]
+    fn tick(&mut self, address: u16) {
+        self.cycles += 1;
+        if CAREFUL && self.hardware.model == Model::Electron && address < PAGED_ROM_START {
+            self.cycles += 1;
+        }
+    }
+
+    /// Waits for a device, and makes the run look at the interrupt line again.
+    #[inline(always)]
+    fn reach_device(&mut self, address: u16) {
+        if is_slow(address) {
+            self.cycles += 1 + self.cycles % 2;
+        }
+        self.hardware.cycles = self.cycles;
+        self.horizon = 0;
+    }
+
+    #[inline(always)]
+    fn watch(&mut self, address: u16, access: Access, value: u8) {
+        if CAREFUL && self.hardware.marks.at[usize::from(address)] & access.mark() != 0 {
+            self.hardware.watch_hit.get_or_insert(WatchHit { address, access, value, pc: self.instruction });
+            self.horizon = 0;
+        }
+    }
+}
+
+impl<const CAREFUL: bool> Bus for Wires<'_, CAREFUL> {
+    #[inline(always)]
+    fn fetch(&mut self, address: u16) -> u8 {
+        self.tick(address);
+        if address < PAGED_ROM_START {
+            self.hardware.ram.byte(address)
+        } else if DEVICES.contains(&address) {
+            self.reach_device(address);
+            self.hardware.read_device(address)
+        } else {
+            self.hardware.roms.byte(address)
+        }
+    }
+
+    #[inline(always)]
+    fn read(&mut self, address: u16) -> u8 {
+        let value = self.fetch(address);
+        self.watch(address, Access::Read, value);
+        value
+    }
+
+    #[inline(always)]
+    fn idle(&mut self, address: u16) {
+        self.tick(address);
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8) {
+        self.tick(address);
+        if address < PAGED_ROM_START {
+            self.hardware.ram.store(address, value);
+        } else if DEVICES.contains(&address) {
+            self.reach_device(address);
+            self.hardware.write_device(address, value);
+        }
+        self.watch(address, Access::Write, value);
+    }
+
+    #[inline(always)]
+    fn poll_early(&mut self, was_masked: bool, cycles_early: u64) {
+        self.hardware.poll = Poll { instruction_end: self.cycles, was_masked, cycles_early };
+    }
+}
+
+/// How the instruction that ended at a given cycle looked for an interrupt, if not in the usual way.
+#[derive(Clone, Default)]
+pub(super) struct Poll {
+    instruction_end: u64,
+    was_masked: bool,
+    cycles_early: u64,
+}
+
+impl Hardware {
+    /// Runs one instruction, or takes an interrupt, whether or not PC is a trap.
+    pub fn step(&mut self) {
+        self.advance_to(self.cycles);
+        let is_interrupted = self.interrupt_is_due();
+        let mut cpu = self.cpu;
+        let mut wires = Wires::<true> { cycles: self.cycles, horizon: 0, instruction: cpu.pc, hardware: self };
+        if is_interrupted {
+            cpu.interrupt(&mut wires);
+        } else {
+            cpu.execute(&mut wires);
+        }
+        let cycles = wires.cycles;
+        self.cpu = cpu;
+        self.advance_to(cycles);
+    }
+
+    /// Runs until `cycles >= limit`, PC is a trap or a breakpoint, or there is a `watch_hit`.
+    pub fn run(&mut self, limit: u64) {
+        let is_careful = self.marks.watches > 0 || self.model == Model::Electron;
+        self.advance_to(self.cycles);
+        while self.cycles < limit && !self.stops_at(self.cpu.pc) && self.watch_hit.is_none() {
+            if is_careful || self.interrupt_is_due() {
+                self.step();
+            } else {
+                // While an interrupt is waiting, any instruction may be the one that lets it in.
+                self.run_uninterrupted(if self.irq() { 0 } else { limit.min(self.next_event) });
+            }
+        }
+    }
+
+    /// Runs at least one instruction.
+    fn run_uninterrupted(&mut self, horizon: u64) {
+        let mut cpu = self.cpu;
+        let mut wires = Wires::<false> { cycles: self.cycles, horizon, instruction: 0, hardware: self };
+        loop {
+            cpu.execute(&mut wires);
+            if wires.cycles >= wires.horizon || wires.hardware.stops_at(cpu.pc) {
+                break;
+            }
+        }
+        let cycles = wires.cycles;
+        self.cpu = cpu;
+        self.advance_to(cycles);
+    }
+
+    /// Whether the next [`Self::step`] takes an interrupt instead of running the instruction at PC.
+    #[inline]
+    pub fn interrupt_is_due(&self) -> bool {
+        let (is_masked, cycles_early) = if self.poll.instruction_end == self.cycles {
+            (self.poll.was_masked, self.poll.cycles_early)
+        } else {
+            (self.cpu.has(super::flag::INTERRUPT), 0)
+        };
+        !is_masked && self.irq_since < self.cycles.saturating_sub(cycles_early)
+    }
+
+    #[inline(always)]
+    fn stops_at(&self, address: u16) -> bool {
+        self.has_mark(address, TRAP | BREAKPOINT)
+    }
+
+    #[inline(always)]
+    fn has_mark(&self, address: u16, mark: u8) -> bool {
+        self.marks.at[usize::from(address)] & mark != 0
+    }
+
+    /// Says whether that changed anything. Snapshots share the table until it does.
+    fn set_mark(&mut self, address: u16, mark: u8, is_on: bool) -> bool {
+        let changes = self.has_mark(address, mark) != is_on;
+        if changes {
+            Arc::make_mut(&mut self.marks).at[usize::from(address)] ^= mark;
+        }
+        changes
+    }
+
+    pub fn set_trap(&mut self, address: u16, is_on: bool) {
+        self.set_mark(address, TRAP, is_on);
+    }
+
+    #[inline]
+    pub fn is_trap(&self, address: u16) -> bool {
+        self.has_mark(address, TRAP)
+    }
+
+    /// Stops a run as a trap does, but leaves the firmware's trap at the same address alone.
+    pub fn set_breakpoint(&mut self, address: u16, is_on: bool) {
+        self.set_mark(address, BREAKPOINT, is_on);
+    }
+
+    #[inline]
+    pub fn is_breakpoint(&self, address: u16) -> bool {
+        self.has_mark(address, BREAKPOINT)
+    }
+
+    /// Watches the 6502's accesses to data. Fetches of instructions, and the Rust firmware's accesses, are not seen.
+    pub fn set_watch(&mut self, address: u16, access: Access, is_on: bool) {
+        if self.set_mark(address, access.mark(), is_on) {
+            let marks = Arc::make_mut(&mut self.marks);
+            marks.watches = if is_on { marks.watches + 1 } else { marks.watches - 1 };
+        }
+    }
+
+    pub fn clear_breakpoints_and_watches(&mut self) {
+        if self.marks.at.iter().any(|&marks| marks & !TRAP != 0) {
+            self.marks = Arc::new(Marks { at: self.marks.at.map(|marks| marks & TRAP), watches: 0 });
+        }
+        self.watch_hit = None;
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: u8) {
+        self.ram.set_byte(STACK_PAGE + u16::from(self.cpu.s), value);
+        self.cpu.s = self.cpu.s.wrapping_sub(1);
+    }
+
+    #[inline]
+    pub fn pull(&mut self) -> u8 {
+        self.cpu.s = self.cpu.s.wrapping_add(1);
+        self.ram.byte(STACK_PAGE + u16::from(self.cpu.s))
+    }
+
+    pub fn push_word(&mut self, value: u16) {
+        self.push((value >> 8) as u8);
+        self.push(value as u8);
+    }
+
+    pub fn pull_word(&mut self) -> u16 {
+        u16::from_le_bytes([self.pull(), self.pull()])
+    }
+
+    /// A JSR to `target`, in no time, whose RTS comes back to `resume`.
+    pub fn call_subroutine(&mut self, target: u16, resume: u16) {
+        self.push_word(resume.wrapping_sub(1));
+        self.cpu.pc = target;
+    }
+
+    /// An RTS, in no time.
+    pub fn return_from_subroutine(&mut self) {
+        self.cpu.pc = self.pull_word().wrapping_add(1);
+    }
+
+    /// An RTI, in no time.
+    pub fn return_from_interrupt(&mut self) {
+        let status = self.pull();
+        self.cpu.restore_status(status);
+        self.cpu.pc = self.pull_word();
+    }
+}
