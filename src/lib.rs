@@ -8,6 +8,7 @@
 mod basic;
 mod cli;
 mod debug;
+mod files;
 mod formats;
 mod hardware;
 mod language;

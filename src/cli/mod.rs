@@ -1,5 +1,95 @@
 //! The command line.
 
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+mod files;
+mod terminal;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::files::FileError;
+
+const EXAMPLES: &str = "\
+Examples:
+  listo book.txt                        restore the listings in OCR text, in the window
+  listo fix page-1.png --guess -o g.bas read a page and mend what was misread
+  listo check g.bas                     list what is wrong or suspect
+  listo run g.bas --screenshot g.png    run without a window
+  listo convert g.bas g.ssd             make a disc that starts with Shift+Break
+  listo list games.ssd --name MAZE      list a program on a disc
+
+Exit status: 0 for success, 1 for a BASIC error or errors that remain, 2 for bad usage or input.";
+
+/// Restore, run and debug BBC BASIC type-in listings.
+#[derive(Parser)]
+#[command(name = "listo", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    /// Listings, scans, pages, discs or tapes to open in the window
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Why a command could not do its work.
+#[derive(Debug)]
+pub enum Failure {
+    Message(String),
+    /// Whoever was reading the output has had enough.
+    ClosedPipe,
+}
+
+impl Failure {
+    fn new(message: impl ToString) -> Self {
+        Self::Message(message.to_string())
+    }
+
+    /// A fault in one of the files that the command names.
+    fn in_file(path: &std::path::Path, cause: impl ToString) -> Self {
+        FileError::new(files::name(path), cause).into()
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::new(error)
+    }
+}
+
+/// The status for a BASIC error, or for errors that remain in a listing.
+const ERRORS_FOUND: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// Does what the process's arguments ask, as the `listo` program.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => open_window(cli.files),
+        Some(Command::Completions { shell }) => print_completions(shell),
+    };
+    match outcome {
+        Ok(status) => status,
+        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Message(message)) => {
+            terminal::warn(message);
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "listo", &mut script);
+    terminal::print_bytes(&script).map(|()| ExitCode::SUCCESS)
+}
+
+fn open_window(_files: Vec<PathBuf>) -> Result<ExitCode, Failure> {
+    Err(Failure::new("this build has no window. `listo run FILE` runs a program without one"))
 }

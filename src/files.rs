@@ -1,0 +1,135 @@
+//! Reading a user's file within a limit, and writing one so that a failure loses nothing.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl FileError {
+    pub fn new(path: &Path, cause: impl ToString) -> Self {
+        Self { path: path.to_owned(), cause: cause.to_string() }
+    }
+
+    pub fn from_io(path: &Path, error: &io::Error) -> Self {
+        let cause = match error.kind() {
+            _ if path.is_dir() => "this is a folder, not a file".to_owned(),
+            ErrorKind::NotFound if folder_of(path).is_dir() => "no such file".to_owned(),
+            ErrorKind::NotFound => "no such folder".to_owned(),
+            ErrorKind::PermissionDenied => "permission denied".to_owned(),
+            ErrorKind::StorageFull => "the disc is full".to_owned(),
+            _ => error.to_string(),
+        };
+        Self::new(path, cause)
+    }
+}
+
+/// The folder that holds a file; `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Reads a whole file of at most `limit` bytes.
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+    let file = File::open(path).map_err(|error| FileError::from_io(path, &error))?;
+    if file.metadata().is_ok_and(|metadata| metadata.len() > limit as u64) {
+        return Err(too_big(path, limit));
+    }
+    read_from(file, path, limit)
+}
+
+/// Reads at most `limit` bytes from a stream, which messages call `name`.
+pub fn read_from(source: impl Read, name: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+    let mut bytes = Vec::new();
+    let most = (limit as u64).saturating_add(1);
+    source.take(most).read_to_end(&mut bytes).map_err(|error| FileError::from_io(name, &error))?;
+    if bytes.len() > limit { Err(too_big(name, limit)) } else { Ok(bytes) }
+}
+
+fn too_big(path: &Path, limit: usize) -> FileError {
+    const MEGABYTE: usize = 1 << 20;
+    let size = if limit >= MEGABYTE { format!("{} MB", limit / MEGABYTE) } else { format!("{limit} bytes") };
+    FileError::new(path, format!("the file is too big: the limit is {size}"))
+}
+
+/// Replaces a file in one step, keeping its permissions and following a link to it.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    replace(path, bytes).map_err(|error| FileError::from_io(path, &error))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    match &existing {
+        // A device or a pipe is written to, never replaced.
+        Some(metadata) if !metadata.is_file() => return fs::write(path, bytes),
+        Some(metadata) if metadata.permissions().readonly() => return Err(io::Error::other("the file is read-only")),
+        _ => {}
+    }
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    // Created by hand so that it gets a new file's usual permissions, not a temporary's private ones.
+    let mut draft =
+        tempfile::Builder::new().prefix(".listo-").make_in(folder_of(&target), |draft| File::create_new(draft))?;
+    draft.write_all(bytes)?;
+    if let Some(metadata) = existing {
+        draft.as_file().set_permissions(metadata.permissions())?;
+        draft.as_file().sync_all()?;
+    }
+    draft.persist(&target).map_err(|failure| failure.error)?;
+    Ok(())
+}
+
+/// Whether two paths lead to one existing file.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    matches!((fs::canonicalize(first), fs::canonicalize(second)), (Ok(first), Ok(second)) if first == second)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn errors_name_the_file_and_the_cause() {
+        let folder = tempfile::tempdir().unwrap();
+        let message = |path: &Path| read(path, 4).unwrap_err().to_string();
+        assert!(message(&folder.path().join("game.bas")).ends_with("game.bas: no such file"));
+        assert!(message(folder.path()).ends_with("this is a folder, not a file"));
+        fs::write(folder.path().join("big"), "12345").unwrap();
+        assert!(message(&folder.path().join("big")).ends_with("big: the file is too big: the limit is 4 bytes"));
+    }
+
+    #[test]
+    fn a_write_replaces_the_file_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.bas");
+        write_atomically(&path, b"old").unwrap();
+        write_atomically(&path, b"new").unwrap();
+        assert_eq!(read(&path, 3).unwrap(), b"new");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_read_only_file_is_left_alone() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut permissions = file.as_file().metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        file.as_file().set_permissions(permissions).unwrap();
+        assert_eq!(write_atomically(file.path(), b"new").unwrap_err().cause, "the file is read-only");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_stays_a_link() {
+        let folder = tempfile::tempdir().unwrap();
+        let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+        fs::write(&real, "old").unwrap();
+        std::os::unix::fs::symlink(&real, &link).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&real).unwrap(), b"new");
+    }
+}
