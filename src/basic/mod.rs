@@ -1,5 +1,4 @@
 //! The built-in BASIC II.
 
-
 mod assembler;
 mod number;

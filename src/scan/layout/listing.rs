@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::language::notation;
 use crate::scan::document::Origin;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ pub struct ScannedLine {
     pub number_is_doubtful: bool,
     /// Where the number starts.
     pub number_origin: Option<Origin>,
-    /// All that follows the number, its leading spaces included. `<129>` has become the character U+0081.
+    /// All that follows the number, its leading spaces included. `<129>` in a string, REM or DATA has become `«129»`.
     pub text: String,
     /// One for each `char` of `text`.
     pub origins: Vec<Origin>,
@@ -55,10 +56,38 @@ pub struct Citation {
 }
 
 impl ScannedLine {
+    /// Takes the text with its origins, and joins whose places count characters.
+    pub(super) fn set_text(&mut self, chars: &[char], origins: &[Origin], joins: &[Join]) {
+        let mut joins = joins.iter().peekable();
+        let (mut in_string, mut in_free_text) = (false, false);
+        let mut at = 0;
+        while at < chars.len() {
+            while let Some(join) = joins.next_if(|join| join.at <= at) {
+                self.joins.push(Join { at: self.text.len(), ..*join });
+            }
+            let rest = &chars[at..];
+            in_string ^= matches!(rest[0], '"' | '“' | '”');
+            in_free_text |= !in_string && matches!(rest, ['R', 'E', 'M', ..] | ['D', 'A', 'T', 'A', ..]);
+            let (text, used) = match bracketed_byte(rest).filter(|_| in_string || in_free_text) {
+                Some(byte) => (notation::escape(byte), "<129>".len()),
+                None => (rest[0].to_string(), 1),
+            };
+            self.origins.extend((0..text.chars().count()).map(|index| origins[at + index.min(used - 1)]));
+            self.text.push_str(&text);
+            at += used;
+        }
+    }
+
     /// The rows of the document that the line came from, in order.
     pub fn rows(&self) -> Vec<usize> {
         let mut rows: Vec<usize> = self.number_origin.iter().chain(&self.origins).map(|origin| origin.row).collect();
         rows.dedup();
         rows
     }
+}
+
+/// Magazines print a teletext control code as its number in angle brackets.
+fn bracketed_byte(chars: &[char]) -> Option<u8> {
+    let ['<', a, b, c, '>', ..] = *chars else { return None };
+    String::from_iter([a, b, c]).parse().ok().filter(|byte: &u8| !byte.is_ascii())
 }

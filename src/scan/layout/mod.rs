@@ -1,30 +1,45 @@
 //! Finds the listings in a document, and makes whole numbered lines of their rows.
 
+mod columns;
+mod lines;
 mod listing;
+mod looks;
+mod numbers;
+mod piece;
+mod prose;
+mod roles;
+mod sequence;
+#[cfg(test)]
+mod tests;
+mod verbatim;
+mod width;
 
 pub use listing::{Citation, Join, Listing, ScannedLine};
 
-use super::document::{Document, Origin};
+use super::document::Document;
+use sequence::Sequence;
+
+/// How often the document's habits are learned afresh from the last account of it.
+const REFINEMENTS: usize = 2;
 
 pub fn find_listings(document: &Document) -> Vec<Listing> {
-    let mut lines: Vec<ScannedLine> = Vec::new();
-    for (row, text) in document.rows.iter().map(|row| row.text.trim_end()).enumerate() {
-        let indent = text.len() - text.trim_start_matches(' ').len();
-        let mut start = indent + text[indent..].bytes().take_while(u8::is_ascii_digit).count();
-        match text[indent..start].parse() {
-            Ok(number) if lines.last().is_none_or(|last| number > last.number && number - last.number <= 1000) => {
-                let number_as_scanned = text[indent..start].to_owned();
-                let number_origin = Some(Origin { row, column: indent });
-                lines.push(ScannedLine { number, number_as_scanned, number_origin, ..ScannedLine::default() });
-            }
-            _ => start = indent,
-        }
-        let Some(line) = lines.last_mut().filter(|_| !text.is_empty()) else { continue };
-        if start == indent {
-            line.joins.push(Join { at: line.text.len(), shortfall: 0 });
-        }
-        line.text.push_str(&text[start..]);
-        line.origins.extend((start..text.chars().count()).map(|column| Origin { row, column }));
+    let pieces = piece::pieces(document);
+    let mut listings = verbatim::listings(document, &pieces).unwrap_or_else(|| among_prose(&pieces));
+    prose::name(&mut listings, &pieces);
+    listings
+}
+
+fn among_prose(pieces: &[piece::Piece]) -> Vec<Listing> {
+    let mut sequence = Sequence::learn(pieces);
+    let pieces = columns::rejoin(pieces, &sequence);
+    let widths = width::widths(&pieces);
+    let mut roles = roles::assign(&pieces, &widths, &sequence);
+    for _ in 0..REFINEMENTS {
+        sequence.refine(&pieces, &roles);
+        roles = roles::assign(&pieces, &widths, &sequence);
     }
-    if lines.is_empty() { Vec::new() } else { vec![Listing { lines, ..Listing::default() }] }
+    let (mut listings, mut citations) = prose::set_quotations_apart(lines::build(&pieces, &roles, &sequence));
+    citations.extend(prose::citations(&pieces, &roles));
+    prose::distribute(citations, &mut listings);
+    listings
 }

@@ -1,0 +1,197 @@
+//! Builds listings from rows whose roles are known: joins the rows, and says which numbers are in doubt.
+
+use rustc_hash::FxHashSet;
+
+use super::listing::{Join, Listing, ScannedLine};
+use super::looks::Openness;
+use super::piece::{Kind, Piece};
+use super::roles::Role;
+use super::sequence::Sequence;
+use super::width;
+
+/// A line's first row, where its number ends, and the rows that continue it.
+struct Rows<'a> {
+    number: u16,
+    first: &'a Piece,
+    split: usize,
+    rest: Vec<&'a Piece>,
+    code_was_dropped: bool,
+}
+
+impl Rows<'_> {
+    /// The printed length of each row that another continues.
+    fn wrapped_lengths(&self) -> Vec<usize> {
+        let mut lengths = vec![self.first.printed_length(Some(self.split))];
+        lengths.extend(self.rest.iter().map(|piece| piece.printed_length(None)));
+        if self.split == self.first.chars.len() && lengths.len() > 1 {
+            lengths[1] += lengths[0] + 1;
+        }
+        lengths.pop();
+        lengths
+    }
+}
+
+pub fn build(pieces: &[Piece], roles: &[Role], sequence: &Sequence) -> Vec<Listing> {
+    let mut listings: Vec<Vec<Rows>> = Vec::new();
+    let mut follows_line = false;
+    for (piece, &role) in pieces.iter().zip(roles) {
+        if matches!(role, Role::Starts { opens_listing: true, .. }) {
+            listings.push(Vec::new());
+        }
+        let Some(lines) = listings.last_mut() else { continue };
+        match (role, lines.last_mut()) {
+            (Role::Starts { number, split, .. }, _) => {
+                lines.push(Rows { number, first: piece, split, rest: Vec::new(), code_was_dropped: false });
+            }
+            (Role::Continues, Some(line)) => line.rest.push(piece),
+            (Role::Dropped, Some(line)) => line.code_was_dropped |= follows_line && piece.kind == Kind::Code,
+            _ => {}
+        }
+        follows_line = role != Role::Dropped;
+    }
+    listings.iter().map(|lines| listing(lines, sequence)).collect()
+}
+
+fn listing(rows: &[Rows], sequence: &Sequence) -> Listing {
+    let joiner = Joiner::learn(rows);
+    let mut lines: Vec<ScannedLine> = rows.iter().map(|rows| joiner.line(rows)).collect();
+    for index in 0..lines.len() {
+        lines[index].number_is_doubtful = is_doubtful(rows, index, sequence);
+    }
+    Listing { lines, width: joiner.width, ..Listing::default() }
+}
+
+fn is_doubtful(lines: &[Rows], index: usize, sequence: &Sequence) -> bool {
+    /// What reading two letters as the digits that they are like costs.
+    const NEAR_ENOUGH: f32 = 2.5;
+    let line = &lines[index];
+    let before = lines.get(index.wrapping_sub(1)).map(|other| i32::from(line.number) - i32::from(other.number));
+    let after = lines.get(index + 1).map(|other| i32::from(other.number) - i32::from(line.number));
+    if before.is_some_and(|step| step <= 0) || after.is_some_and(|step| step <= 0) {
+        return true;
+    }
+    let usual = Some(i32::from(sequence.usual_step()));
+    let cost = sequence.misreadings.reading_costs(line.number, &line.first.chars)[line.split];
+    let in_step = (before == usual || before.is_none()) && (after == usual || after.is_none());
+    let half_in_step = before == usual || after == usual || sequence.is_target(line.number);
+    !(in_step || cost <= NEAR_ENOUGH || half_in_step && cost <= 2.0 * NEAR_ENOUGH - 0.5)
+}
+
+struct Joiner {
+    width: Option<usize>,
+    /// Rows break at the width, even inside a word, and not between words.
+    breaks_anywhere: bool,
+    hanging_indent: usize,
+    /// The words and names that are seen whole.
+    words: FxHashSet<String>,
+}
+
+fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+impl Joiner {
+    fn learn(lines: &[Rows]) -> Self {
+        let with_text = lines.iter().filter(|line| line.split < line.first.chars.len());
+        let lengths: Vec<usize> = with_text.flat_map(Rows::wrapped_lengths).collect();
+        let width = width::commonest(&lengths);
+        let at_width = lengths.iter().filter(|&&length| width.is_some_and(|width| length.abs_diff(width) <= 2)).count();
+        let mut words = FxHashSet::default();
+        for line in lines {
+            let rows =
+                std::iter::once(&line.first.chars[line.split..]).chain(line.rest.iter().map(|piece| &piece.chars[..]));
+            for (index, row) in rows.enumerate() {
+                let parts: Vec<&[char]> = row.split(|&c| !is_word_character(c)).collect();
+                let whole =
+                    parts.iter().take(parts.len() - usize::from(index < line.rest.len())).skip(usize::from(index > 0));
+                words.extend(whole.map(|word| word.iter().collect::<String>()));
+            }
+        }
+        let indents = lines.iter().flat_map(|line| &line.rest).map(|piece| piece.indent);
+        let hanging_indent = width::commonest(&indents.collect::<Vec<_>>()).unwrap_or(0);
+        let is_exact = lines.iter().any(|line| line.first.on_grid);
+        let breaks_anywhere = at_width * 10 >= lengths.len() * 6 && (at_width > 2 || hanging_indent == 0 || !is_exact);
+        Self { width, breaks_anywhere, hanging_indent, words }
+    }
+
+    fn line(&self, rows: &Rows) -> ScannedLine {
+        let Rows { first, split, .. } = *rows;
+        let mut chars = first.chars[split..].to_vec();
+        let mut origins = first.origins[split..].to_vec();
+        let mut joins = Vec::new();
+        let mut rows_are_doubtful = first.pairing_is_doubtful || rows.code_was_dropped;
+        let mut earlier = first;
+        for (&piece, length) in rows.rest.iter().zip(rows.wrapped_lengths()) {
+            let shortfall = self.width.map_or(0, |width| width as isize - length as isize);
+            let openness = Openness::default().after(&chars);
+            let speck = if !openness.is_free_text() && piece.chars.starts_with(&['.', ' ']) { 2 } else { 0 };
+            let spaces = if self.breaks_anywhere && earlier.on_grid && piece.on_grid && !chars.is_empty() {
+                shortfall.max(0) as usize + piece.indent.saturating_sub(self.hanging_indent)
+            } else {
+                usize::from(self.space_was_lost(&chars, &piece.chars[speck..], shortfall, openness))
+            };
+            let is_expected = chars.is_empty() || openness.dangles() || openness.in_remark || piece.chars[0] == '\\';
+            rows_are_doubtful |= self.breaks_anywhere && shortfall > 8 && !is_expected;
+            chars.extend(std::iter::repeat_n(' ', spaces));
+            origins.extend(std::iter::repeat_n(piece.origins[0], spaces));
+            joins.push(Join {
+                at: chars.len(),
+                shortfall: if self.breaks_anywhere { shortfall - spaces as isize } else { 0 },
+            });
+            chars.extend(&piece.chars[speck..]);
+            origins.extend(&piece.origins[speck..]);
+            earlier = piece;
+        }
+        if matches!(chars[..], [.., ' ', '.' | '°' | '|' | '·'])
+            && !Openness::default().after(&chars).is_free_text()
+            && !is_data(&chars)
+        {
+            chars.truncate(chars.len() - 2);
+        }
+        if chars.first().is_some_and(char::is_ascii_digit) {
+            chars.insert(0, ' ');
+            origins.insert(0, origins[0]);
+            joins.iter_mut().for_each(|join| join.at += 1);
+        }
+        let mut line = ScannedLine {
+            number: rows.number,
+            number_as_scanned: first.chars[..split].iter().collect(),
+            number_origin: (split > 0).then(|| first.origins[0]),
+            rows_are_doubtful,
+            ..ScannedLine::default()
+        };
+        line.set_text(&chars, &origins, &joins);
+        line
+    }
+
+    fn space_was_lost(&self, before: &[char], after: &[char], shortfall: isize, openness: Openness) -> bool {
+        let left: String =
+            before[before.iter().rposition(|&c| !is_word_character(c)).map_or(0, |at| at + 1)..].iter().collect();
+        let right: String = after.iter().take_while(|&&c| is_word_character(c)).collect();
+        let are_words = !left.is_empty() && !right.is_empty();
+        let is_number = are_words
+            && left.ends_with(|c: char| c.is_ascii_digit())
+            && right.starts_with(|c: char| c.is_ascii_digit());
+        if before.is_empty() || after.first() == Some(&'\\') || before.last() == Some(&'\\') {
+            true
+        } else if is_number || are_words && self.words.contains(&format!("{left}{right}")) {
+            false
+        } else if !self.breaks_anywhere {
+            are_words || openness.is_free_text() || before.last() == Some(&':')
+        } else if openness.is_free_text() {
+            let are_known = are_words && self.words.contains(&left) && self.words.contains(&right);
+            shortfall >= 1 || shortfall == 0 && are_known && left.len() > 1 && right.len() > 1
+        } else {
+            let is_keyword =
+                |word: &str| ["THEN", "ELSE", "AND", "OR", "TO", "STEP", "GOTO", "DIV", "MOD"].contains(&word);
+            are_words
+                && (is_keyword(&left)
+                    || is_keyword(&right)
+                    || shortfall >= 1 && self.words.contains(&left) && self.words.contains(&right) && right.len() > 1)
+        }
+    }
+}
+
+fn is_data(chars: &[char]) -> bool {
+    chars.windows(4).any(|word| word == ['D', 'A', 'T', 'A'])
+}

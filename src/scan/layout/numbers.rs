@@ -1,0 +1,151 @@
+//! How line numbers are misread, in general and in one document.
+
+use rustc_hash::FxHashMap;
+
+use crate::language::MAX_LINE_NUMBER;
+use crate::language::NUMBER_WIDTH;
+
+/// What each digit is often read as, and what it is sometimes read as.
+const LOOKALIKES: [(&str, &str); 10] = [
+    ("OoQ@", "DCGU©®°()Øø¢ea6892"),
+    ("lIi|", "Lt!T][jJfA)74"),
+    ("Zz", "?R37"),
+    ("", "SsBJ§$%5892"),
+    ("hA", "kLUHuYdyMN¥{"),
+    ("Ss§", "$B3689"),
+    ("Gb", "S§&éE€5084"),
+    ("T", "J?/FY12"),
+    ("B", "S§&$g03569"),
+    ("g", "QOoqSY$0358"),
+];
+const OFTEN: f32 = 1.2;
+const SOMETIMES: f32 = 3.0;
+const SIMILAR_DIGIT: f32 = 5.0;
+const UNLIKE: f32 = 5.5;
+const UNLIKE_DIGIT: f32 = 7.5;
+const LOST: f32 = 5.5;
+const ADDED: f32 = 5.5;
+/// One glyph read twice, once rightly and once not.
+const DOUBLED: f32 = 3.0;
+const WHOLLY_LOST: f32 = 8.0;
+/// A number and the margin marks before it lie within this many characters.
+pub const REACH: usize = 12;
+
+fn usual_cost(digit: u8, seen: char) -> f32 {
+    let (often, sometimes) = LOOKALIKES[usize::from(digit)];
+    match seen.to_digit(10) {
+        Some(value) if value == u32::from(digit) => 0.0,
+        Some(_) if sometimes.contains(seen) => SIMILAR_DIGIT,
+        Some(_) => UNLIKE_DIGIT,
+        None if often.contains(seen) => OFTEN,
+        None if sometimes.contains(seen) => SOMETIMES,
+        None if seen == ' ' => UNLIKE_DIGIT,
+        None => UNLIKE,
+    }
+}
+
+pub fn looks_like_digit(c: char) -> bool {
+    c.is_ascii_digit() || (0..10).any(|digit| usual_cost(digit, c) <= SOMETIMES)
+}
+
+/// How much better the first characters of a row are explained as a number than as chance.
+pub fn likeness(chars: &[char]) -> f32 {
+    let weight = |&c: &char| match c {
+        _ if c.is_ascii_digit() => Some(1.6),
+        _ => (0..10).any(|digit| usual_cost(digit, c) <= OFTEN).then_some(0.7),
+    };
+    let skipped = usize::from(chars.first().is_some_and(|&c| weight(&c).is_none() && looks_like_digit(c)));
+    chars[skipped..].iter().take(4).map_while(weight).sum()
+}
+
+/// What the OCR of one document makes of each digit.
+#[derive(Default)]
+pub struct Misreadings {
+    seen: FxHashMap<(u8, char), f32>,
+    printed: [f32; 10],
+}
+
+impl Misreadings {
+    /// Notes how a number that is known for certain was read.
+    pub fn learn(&mut self, number: u16, chars: &[char]) {
+        let digits = number.to_string();
+        if digits.len() == chars.len() {
+            for (digit, &c) in digits.bytes().map(|byte| byte - b'0').zip(chars) {
+                *self.seen.entry((digit, c)).or_default() += 1.0;
+                self.printed[usize::from(digit)] += 1.0;
+            }
+        }
+    }
+
+    fn cost(&self, digit: u8, seen: char) -> f32 {
+        let usual = usual_cost(digit, seen);
+        let learned =
+            self.seen.get(&(digit, seen)).map(|count| ((self.printed[usize::from(digit)] + 10.0) / count).ln());
+        learned.map_or(usual, |learned| learned.min(usual))
+    }
+
+    /// For each `n`, the cost of the first `n` characters being this number, after any margin marks.
+    pub fn reading_costs(&self, number: u16, chars: &[char]) -> [f32; REACH + 1] {
+        let chars = &chars[..chars.len().min(REACH)];
+        let mut costs = [f32::INFINITY; REACH + 1];
+        costs[0] = 0.0;
+        let mut marks = 1.5;
+        for (index, &c) in chars.iter().enumerate() {
+            marks += match c {
+                ' ' => 0.0,
+                _ if c.is_ascii_digit() => 3.5,
+                _ if c.is_ascii_alphabetic() => 1.6,
+                _ => 0.7,
+            };
+            costs[index + 1] = marks;
+        }
+        for digit in number.to_string().bytes().map(|byte| byte - b'0') {
+            let before = costs;
+            costs[0] = before[0] + LOST;
+            for (index, &c) in chars.iter().enumerate() {
+                let read = self.cost(digit, c);
+                let added = match c {
+                    ' ' => 2.0,
+                    _ if c.to_digit(10) == Some(digit.into()) => SIMILAR_DIGIT,
+                    _ if read <= SIMILAR_DIGIT => DOUBLED + read / 4.0,
+                    _ => ADDED,
+                };
+                let doubled_before = index.checked_sub(1).map_or(f32::INFINITY, |earlier| {
+                    before[earlier]
+                        + DOUBLED
+                        + self.cost(digit, chars[earlier]) / 2.0
+                        + read
+                        + f32::from(chars[earlier] == c) * 2.0
+                });
+                costs[index + 1] =
+                    (before[index] + read).min(before[index + 1] + LOST).min(costs[index] + added).min(doubled_before);
+            }
+        }
+        costs[0] = costs[0].min(WHOLLY_LOST);
+        costs
+    }
+
+    /// The numbers that a row might start with, whatever came before it.
+    pub fn readings(&self, chars: &[char]) -> Vec<u16> {
+        const MOST_PER_LENGTH: usize = 8;
+        let chars = &chars[..chars.len().min(REACH)];
+        let mut found = Vec::new();
+        let first_digit = chars.iter().position(char::is_ascii_digit).unwrap_or(0);
+        let after_marks = (1..chars.len())
+            .filter(|&at| chars[at].is_ascii_digit() && (at <= first_digit + 1 || !chars[at - 1].is_ascii_digit()));
+        for start in std::iter::once(0).chain(after_marks.take(3)) {
+            let mut partial = vec![(0u32, 0.0f32)];
+            for &c in chars[start..].iter().filter(|&&c| c != ' ').take(NUMBER_WIDTH) {
+                let extend = |&(value, cost): &(u32, f32)| {
+                    (0..10).map(move |digit| (value * 10 + u32::from(digit), cost + self.cost(digit, c)))
+                };
+                partial = partial.iter().flat_map(extend).filter(|&(_, cost)| cost < UNLIKE).collect();
+                partial.sort_by(|a, b| a.1.total_cmp(&b.1));
+                partial.truncate(MOST_PER_LENGTH);
+                found.extend(partial.iter().filter_map(|&(value, _)| u16::try_from(value).ok()));
+            }
+        }
+        found.retain(|&number| number <= MAX_LINE_NUMBER);
+        found
+    }
+}

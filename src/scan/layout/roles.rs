@@ -1,0 +1,291 @@
+//! Decides what each row is (the start of a line and with what number, more of a line, or neither) by a beam search
+//! for the cheapest account of the whole document.
+
+use super::looks::{self, Openness};
+use super::numbers;
+use super::piece::{Kind, Piece};
+use super::sequence::{self, Sequence};
+use super::width::{self, Fullness};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// The number takes the characters before `split`.
+    Starts {
+        number: u16,
+        split: usize,
+        opens_listing: bool,
+    },
+    Continues,
+    Dropped,
+}
+
+const BEAM_SIZE: usize = 12;
+const BEAM_DEPTH: f32 = 22.0;
+/// Rows that may be dropped from the middle of a line, at the turn of a page.
+const LONGEST_INTERRUPTION: usize = 4;
+/// A line of 255 bytes does not list longer than this.
+const LONGEST_LINE: usize = 1200;
+const LEAVING_LISTING: f32 = 2.0;
+const OUT_OF_ORDER: f32 = 15.0;
+
+#[derive(Clone, Copy)]
+struct Hypothesis {
+    cost: f32,
+    /// An index into the trail.
+    history: usize,
+    number: Option<u16>,
+    last_step: u16,
+    line: Option<OpenLine>,
+}
+
+/// A line that later rows may still continue.
+#[derive(Clone, Copy)]
+struct OpenLine {
+    last_row_length: usize,
+    text_length: usize,
+    openness: Openness,
+    interruption: usize,
+}
+
+/// One way to take the start of a row as a number.
+#[derive(Clone, Copy)]
+struct Reading {
+    number: u16,
+    split: usize,
+    cost: f32,
+}
+
+pub fn assign(pieces: &[Piece], widths: &[Option<usize>], sequence: &Sequence) -> Vec<Role> {
+    let mut trail: Vec<(usize, Role)> = vec![(0, Role::Dropped)];
+    let mut beam = vec![Hypothesis { cost: 0.0, history: 0, number: None, last_step: 10, line: None }];
+    for (piece, &width) in pieces.iter().zip(widths) {
+        let row = RowInContext {
+            piece,
+            width,
+            sequence,
+            has_keyword_after_number: looks::has_keyword_after_number(&piece.chars),
+        };
+        let readings = row.readings(&beam);
+        let mut next: Vec<(Hypothesis, Role)> = Vec::new();
+        for from in &beam {
+            next.push(row.dropped(from));
+            next.extend(row.continued(from));
+            next.extend(readings.iter().map(|reading| row.started(from, reading)));
+        }
+        let best = next.iter().map(|(hypothesis, _)| hypothesis.cost).fold(f32::INFINITY, f32::min);
+        next.retain(|(hypothesis, _)| hypothesis.cost < best + BEAM_DEPTH);
+        next.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
+        beam.clear();
+        for (mut hypothesis, role) in next {
+            let key = |h: &Hypothesis| (h.number, h.line.map(|line| line.interruption));
+            if beam.len() == BEAM_SIZE || beam.iter().any(|kept| key(kept) == key(&hypothesis)) {
+                continue;
+            }
+            if let Some(line) = &mut hypothesis.line {
+                line.openness = match role {
+                    Role::Starts { split, .. } => line.openness.after(&piece.chars[split..]),
+                    Role::Continues => line.openness.after(&piece.chars),
+                    Role::Dropped => line.openness,
+                };
+            }
+            trail.push((hypothesis.history, role));
+            beam.push(Hypothesis { cost: hypothesis.cost - best, history: trail.len() - 1, ..hypothesis });
+        }
+    }
+    let steps = std::iter::successors(Some(trail[beam[0].history]), |&(before, _)| Some(trail[before]));
+    let mut roles: Vec<Role> = steps.take(pieces.len()).map(|(_, role)| role).collect();
+    roles.reverse();
+    roles
+}
+
+struct RowInContext<'a> {
+    piece: &'a Piece,
+    width: Option<usize>,
+    sequence: &'a Sequence,
+    has_keyword_after_number: bool,
+}
+
+impl RowInContext<'_> {
+    fn readings(&self, beam: &[Hypothesis]) -> Vec<Reading> {
+        const DEAREST: f32 = 18.0;
+        let chars = &self.piece.chars;
+        let has_digit = chars.iter().take(numbers::REACH / 2).any(char::is_ascii_digit);
+        if self.piece.kind == Kind::Furniture || self.piece.kind == Kind::Prose && !has_digit && !self.is_remark() {
+            return Vec::new();
+        }
+        let mut candidates = self.sequence.misreadings.readings(chars);
+        candidates.extend(beam.iter().filter_map(|h| Some(self.sequence.expected(h.number?, h.last_step))).flatten());
+        candidates.sort_unstable();
+        candidates.dedup();
+        let text_costs: Vec<f32> = (0..=chars.len().min(numbers::REACH)).map(|split| self.text_cost(split)).collect();
+        let best_split = |number: u16| {
+            let costs = self.sequence.misreadings.reading_costs(number, chars);
+            let splits = text_costs.iter().zip(costs).enumerate();
+            let readings = splits.map(|(split, (text, read))| Reading { number, split, cost: text + read });
+            readings.min_by(|a, b| a.cost.total_cmp(&b.cost))
+        };
+        candidates.into_iter().filter_map(best_split).filter(|reading| reading.cost < DEAREST).collect()
+    }
+
+    fn is_remark(&self) -> bool {
+        self.piece.chars.windows(3).take(numbers::REACH).any(|word| word == ['R', 'E', 'M'])
+    }
+
+    /// The cost of the line's text starting here.
+    fn text_cost(&self, split: usize) -> f32 {
+        let chars = &self.piece.chars;
+        let statement = looks::statement_cost(&chars[split..]);
+        let spacing = match chars.get(split) {
+            Some(_) if split > 0 && chars[split - 1] == ' ' => f32::INFINITY,
+            Some(&next) if split > 0 => {
+                self.sequence.spacing_cost(next == ' ') + 2.0 * f32::from(next.is_ascii_digit())
+            }
+            _ => 0.0,
+        };
+        let is_wordy = matches!(self.piece.kind, Kind::Prose | Kind::Words) && statement > 2.0;
+        statement + spacing + 2.0 * f32::from(is_wordy)
+    }
+
+    fn fullness(&self, line: &OpenLine) -> Fullness {
+        width::fullness(line.last_row_length, self.width, self.piece)
+    }
+
+    /// The cost of the open line ending where it does.
+    fn ending_cost(&self, from: &Hypothesis) -> f32 {
+        from.line.map_or(0.0, |line| {
+            f32::from(self.fullness(&line) == Fullness::Full) + 1.5 * f32::from(line.openness.dangles())
+        })
+    }
+
+    fn started(&self, from: &Hypothesis, reading: &Reading) -> (Hypothesis, Role) {
+        let Reading { number, split, .. } = *reading;
+        let after_prose = from.line.is_none();
+        let first_number = match number {
+            10 => 0.5,
+            0 | 1 | 5 | 100 | 1000 => 2.0,
+            _ => (-sequence::round_chance(0, number).ln()).min(if number.is_multiple_of(10) { 5.0 } else { 9.0 }),
+        };
+        let opening = first_number + if after_prose { 3.0 } else { 11.0 };
+        let following = from.number.map_or(f32::INFINITY, |previous| {
+            let step = if number > previous {
+                self.sequence.step_cost(previous, number, from.last_step)
+            } else {
+                OUT_OF_ORDER
+            };
+            step + f32::from(after_prose)
+        });
+        let opens_listing = from.number.is_none_or(|previous| number <= previous) && opening < following;
+        let line = OpenLine {
+            last_row_length: self.piece.printed_length(Some(split)),
+            text_length: self.piece.chars.len() - split,
+            openness: Openness::default(),
+            interruption: 0,
+        };
+        let hypothesis = Hypothesis {
+            cost: from.cost + self.ending_cost(from) + reading.cost + if opens_listing { opening } else { following },
+            history: from.history,
+            number: Some(number),
+            last_step: from
+                .number
+                .and_then(|previous| number.checked_sub(previous))
+                .filter(|&step| step > 0)
+                .unwrap_or(10),
+            line: Some(line),
+        };
+        (hypothesis, Role::Starts { number, split, opens_listing })
+    }
+
+    fn continued(&self, from: &Hypothesis) -> Option<(Hypothesis, Role)> {
+        let line = from.line.filter(|line| line.text_length < LONGEST_LINE && self.piece.kind != Kind::Furniture)?;
+        let piece = self.piece;
+        let fullness = self.fullness(&line);
+        let dangles = line.openness.dangles();
+        let mut cost = match fullness {
+            _ if line.text_length == 0 => 0.5 + 1.2 * looks::statement_cost(&piece.chars),
+            _ if piece.chars[0] == '\\' || line.openness.in_remark && line.last_row_length == 1 => 0.5,
+            Fullness::Full => 0.2,
+            Fullness::Nearly if dangles => 0.8,
+
+            Fullness::Short | Fullness::Nearly
+                if line.openness.in_remark && piece.kind != Kind::Code && piece.chars[0].is_lowercase() =>
+            {
+                1.2
+            }
+            Fullness::Short if dangles => 4.0,
+            Fullness::Nearly => 3.0,
+            Fullness::Short => 9.5,
+        };
+        cost += numbers::likeness(&piece.chars)
+            + match piece.kind {
+                Kind::Prose | Kind::Words if line.openness.in_string => 0.3,
+                Kind::Prose | Kind::Words if line.openness.in_remark => 0.8,
+                Kind::Prose if self.has_free_text() => 1.0,
+                Kind::Prose => 4.0,
+                Kind::Words if fullness == Fullness::Full => 1.5,
+                Kind::Words => 2.5,
+                _ if piece.is_paired => 12.0,
+                _ if self.is_plainly_numbered() => 3.0,
+                _ if self.has_keyword_after_number && line.text_length > 0 => 2.5,
+                _ if piece.leading_digits() == piece.chars.len() && !dangles => 1.0,
+                _ => 0.0,
+            };
+        let line = OpenLine {
+            last_row_length: piece.printed_length((line.text_length == 0).then_some(0))
+                + usize::from(line.text_length == 0),
+            text_length: line.text_length + piece.chars.len(),
+            interruption: 0,
+            ..line
+        };
+        Some((Hypothesis { cost: from.cost + cost, line: Some(line), ..*from }, Role::Continues))
+    }
+
+    fn has_free_text(&self) -> bool {
+        self.piece.chars.iter().any(|c| "\"“”".contains(*c)) || self.is_remark()
+    }
+
+    fn is_plainly_numbered(&self) -> bool {
+        let digits = self.piece.leading_digits();
+        digits > 0 && looks::statement_cost(&self.piece.chars[digits..]) <= looks::ASSIGNMENT
+    }
+
+    fn dropped(&self, from: &Hypothesis) -> (Hypothesis, Role) {
+        let piece = self.piece;
+        let in_listing = from.line.is_some();
+        let cost = match piece.kind {
+            Kind::Furniture => 0.0,
+            Kind::Prose | Kind::Words if !in_listing => 0.2,
+            Kind::Prose | Kind::Words => 1.5,
+            Kind::Code if self.is_plainly_numbered() || self.has_keyword_after_number => {
+                if in_listing {
+                    20.0
+                } else {
+                    9.0
+                }
+            }
+            Kind::Code => {
+                if in_listing {
+                    13.0
+                } else {
+                    4.0 + numbers::likeness(&piece.chars)
+                }
+            }
+            Kind::Scrap if !in_listing => 1.0,
+            Kind::Scrap if piece.leading_digits() == piece.chars.len() => 5.0,
+            Kind::Scrap if piece.chars.len() < 4 => 3.5,
+            Kind::Scrap => 8.0,
+        };
+        let interrupted = from.line.map(|line| OpenLine { interruption: line.interruption + 1, ..line });
+        let line = interrupted.filter(|line| {
+            line.interruption <= LONGEST_INTERRUPTION
+                && !piece.chars.starts_with(&['`'; 3])
+                && (piece.kind != Kind::Prose || line.interruption == 1)
+        });
+        // Leaving is paid for with the first row that is dropped, since that is when rivals are compared.
+        let leaving = match from.line {
+            Some(line) if line.interruption == 0 && piece.kind != Kind::Furniture => LEAVING_LISTING / 2.0,
+            Some(_) if line.is_none() => self.ending_cost(from),
+            _ => 0.0,
+        };
+        (Hypothesis { cost: from.cost + cost + leaving, line, ..*from }, Role::Dropped)
+    }
+}

@@ -1,0 +1,200 @@
+//! Documents with each kind of damage to their layout, and the listings that should be found in them.
+
+use proptest::prelude::*;
+
+use super::*;
+
+fn listings(text: &str) -> Vec<Listing> {
+    find_listings(&Document::from_text(text))
+}
+
+fn text_of(listing: &Listing) -> String {
+    listing.lines.iter().map(|line| format!("{}{}\n", line.number, line.text)).collect()
+}
+
+#[track_caller]
+fn check(scan: &str, expected: &str) -> Listing {
+    let mut found = listings(scan);
+    assert_eq!(found.iter().map(text_of).collect::<Vec<_>>(), [expected]);
+    found.remove(0)
+}
+
+fn doubtful(listing: &Listing) -> Vec<u16> {
+    listing.lines.iter().filter(|line| line.number_is_doubtful).map(|line| line.number).collect()
+}
+
+const PROSE: &str = "The frog must cross the pond before the heron wakes, and it\n\
+    can only do so by hopping from one lily to the next. You steer\n\
+    it with the keys that are shown on the screen.\n";
+
+const POND: &str = "10 REM Pond Hop, by the editor\n\
+    20 MODE 5\n\
+    30 PRINT \"Hop across the pond without waking the heron or getting your feet wet\"\n\
+    40 IF frog%>1000 AND lily%<20 THEN score%=score%+1250:PROCsplash(frog%,lily%)\n\
+    50 DATA 100,200,300,400,500,600,700,800,900,1000,1100,1200,1300,1400,1500,1600,1700\n\
+    60 GOTO 20\n\
+    70\n\
+    80 DEF PROCsplash(across%,down%):SOUND 0,-15,across% MOD 8,down%:COLOUR 3:ENDPROC\n\
+    90 END\n";
+
+/// As a printer of this width lists it, and as OCR, which drops spaces at either end of a row, reads it.
+fn printed(program: &str, width: usize) -> String {
+    let lines = program.lines().map(|line| {
+        let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+        format!("{:>5}{}", &line[..digits], &line[digits..]).chars().collect::<Vec<char>>()
+    });
+    let rows = |line: Vec<char>| {
+        line.chunks(width).map(|row| format!("{}\n", String::from_iter(row).trim())).collect::<String>()
+    };
+    lines.map(rows).collect()
+}
+
+#[test]
+fn a_clean_listing_passes_through() {
+    for program in [POND, "10PRINT \"x\"  \n20   GOTO10\n", "7 CLS\n", "30 END\n10 A=1\n50 B=2\n40 C=3\n20 D=4\n"] {
+        check(program, program);
+    }
+}
+
+#[test]
+fn lines_out_of_order_are_kept_and_flagged() {
+    let listing = check("10 CLS\n20 A=1\n50 B=2\n40 C=3\n", "10 CLS\n20 A=1\n50 B=2\n40 C=3\n");
+    assert_eq!((doubtful(&listing), listing.name), (vec![40], None));
+}
+
+#[test]
+fn prose_alone_has_no_listing() {
+    assert_eq!(listings(&format!("1. Hopping\n{PROSE}2. Waking the heron up again\n{PROSE}\n14\n")), []);
+    assert_eq!(listings(""), []);
+}
+
+#[test]
+fn rows_are_joined_at_any_width() {
+    for width in [28, 32, 37, 40, 47, 60, 72] {
+        let found = listings(&format!("{PROSE}{}{PROSE}", printed(POND, width)));
+        assert_eq!(found.len(), 1, "width {width}");
+        assert_eq!(text_of(&found[0]).replace(' ', ""), POND.replace(' ', ""), "width {width}");
+        assert_eq!(found[0].width, Some(width));
+    }
+}
+
+#[test]
+fn a_hanging_indent_is_one_space() {
+    check(
+        "10 IF wet THEN\n     PRINT \"Splash\" ELSE\n     PRINT \"Hop\"\n20 PRINT \"The heron is fast\n     asleep\"\n30 END\n",
+        "10 IF wet THEN PRINT \"Splash\" ELSE PRINT \"Hop\"\n20 PRINT \"The heron is fast asleep\"\n30 END\n",
+    );
+}
+
+#[test]
+fn misread_numbers_are_mended_from_the_sequence() {
+    let listing = check(
+        "1O CLS\n2O A=1\n3o B=2\nh0 C=3\nSO D=4\n60 E=5\n10 F=6\n8 0 G=7\n90 H=8\nl00 I=9\n110 END\n",
+        "10 CLS\n20 A=1\n30 B=2\n40 C=3\n50 D=4\n60 E=5\n70 F=6\n80 G=7\n90 H=8\n100 I=9\n110 END\n",
+    );
+    assert_eq!(listing.lines[3].number_as_scanned, "h0");
+    assert_eq!(doubtful(&listing), []);
+}
+
+#[test]
+fn a_number_is_parted_from_text_that_touches_it() {
+    check(
+        "10MODE4\n2OON ERROR END\n301F A=1 THEN B=2\n4OREPEAT\n5@x=1\n600y=2\n70END\n",
+        "10MODE4\n20ON ERROR END\n301F A=1 THEN B=2\n40REPEAT\n50x=1\n60y=2\n70END\n",
+    );
+}
+
+#[test]
+fn a_jump_settles_a_number_that_the_sequence_does_not() {
+    let listing = check(
+        "10 GOSUB 580\n20 CLS\n30 END\n5B0 PRINT\n900 RETURN\n",
+        "10 GOSUB 580\n20 CLS\n30 END\n580 PRINT\n900 RETURN\n",
+    );
+    assert_eq!(doubtful(&listing), []);
+    assert_eq!(doubtful(&listings("10 CLS\n20 CLS\n30 END\n5S0 PRINT\n900 RETURN\n")[0]).len(), 1);
+}
+
+#[test]
+fn a_column_of_numbers_is_paired_with_its_text() {
+    check(
+        "10\n20\n3O\n40\n50\n60\n\nPROChop\nEND\n\nDEF PROChop\nPRINT \"Hop\"\nENDPROC\n70\n80 DEF FNwet=0\n",
+        "10 PROChop\n20 END\n30\n40 DEF PROChop\n50 PRINT \"Hop\"\n60 ENDPROC\n70\n80 DEF FNwet=0\n",
+    );
+}
+
+#[test]
+fn the_end_of_a_line_may_be_filed_among_the_numbers() {
+    let scan = "10 PRINT \"The heron sleeps beside th\ne pond\"\n20\n30\n(2)\n40\nCLS\n\
+        DIM frog(2),lily(2),heron(2),newts\nEND\n";
+    let lines =
+        "10 PRINT \"The heron sleeps beside the pond\"\n20 CLS\n30 DIM frog(2),lily(2),heron(2),newts(2)\n40 END\n";
+    check(scan, lines);
+}
+
+#[test]
+fn numbers_and_text_may_alternate() {
+    check("10\nCLS\n20\nLDA #1\n\\\nload it\n30\nEND\n", "10 CLS\n20 LDA #1 \\ load it\n30 END\n");
+}
+
+#[test]
+fn furniture_is_dropped() {
+    check(
+        "```basic\n10 CLS\n20 A=1\n117\nPOND LIFE\n30 B=2\n. 40 C=3 .\n~\n●▲50 D=4\n```\n\n118 Games for rainy days\n```\n60 END\n```\n",
+        "10 CLS\n20 A=1\n30 B=2\n40 C=3\n50 D=4\n60 END\n",
+    );
+}
+
+#[test]
+fn a_line_goes_on_over_the_page() {
+    let scan =
+        printed(POND, 40).replacen("\n00,", "\n23\nPOND LIFE\n00,", 1).replacen("\n60 ", "\n24\nPOND LIFE\n60 ", 1);
+    assert_eq!(text_of(&listings(&scan)[0]).replace(' ', ""), POND.replace(' ', ""));
+}
+
+#[test]
+fn listings_are_told_apart_and_named() {
+    let found =
+        listings(&format!("{PROSE}{POND}{PROSE}Heron Watch\n{PROSE}Program listing\n10 CLS\n20 A=1\n30 END\n{PROSE}"));
+    let names: Vec<_> = found.iter().map(|listing| (listing.name.as_deref(), listing.lines.len())).collect();
+    assert_eq!(names, [(Some("Pond Hop"), 9), (Some("Heron Watch"), 3)]);
+}
+
+#[test]
+fn the_prose_is_kept_as_citations() {
+    let scan = format!(
+        "{POND}{PROSE}It is slow. The colours are chosen in lines 20 and\n80. For more of them you could try this instead:\n20 MODE 2\n{PROSE}"
+    );
+    let listing = check(&scan, POND);
+    let cited: Vec<_> = listing.citations.iter().map(|c| (c.number, c.text.as_str(), c.is_quotation)).collect();
+    let sentence = "The colours are chosen in lines 20 and 80.";
+    for citation in [(20, sentence, false), (80, sentence, false), (20, "MODE 2", true)] {
+        assert!(cited.contains(&citation), "{cited:?}");
+    }
+}
+
+#[test]
+fn teletext_notation_is_read_in_strings_only() {
+    check("10 PRINT \"<129>Red<12>\":IF A<129>B END\n", "10 PRINT \"«129»Red<12>\":IF A<129>B END\n");
+}
+
+#[test]
+fn huge_rows_and_columns_are_survived() {
+    assert_eq!(listings(&format!("Pond\n10 PRINT {}\n20 END\n", "(".repeat(200_000)))[0].lines.len(), 2);
+    assert_eq!(listings(&format!("{}CLS\n", "7\n".repeat(2_000))).iter().filter(|l| l.lines.len() > 2_000).count(), 0);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_character_has_an_origin_in_the_document(text in "((10|2O|30| |PRINT|REM|\"|é|<129>|A=1|line 10\\.|\\.){0,6}\n){0,12}") {
+        let document = Document::from_text(&text);
+        for line in find_listings(&document).iter().flat_map(|listing| &listing.lines) {
+            prop_assert_eq!(line.origins.len(), line.text.chars().count());
+            prop_assert!(line.joins.iter().all(|join| line.text.is_char_boundary(join.at)));
+            for (c, origin) in line.text.chars().zip(&line.origins).filter(|(c, _)| !" «»".contains(*c)) {
+                prop_assert_eq!(document.rows[origin.row].text.chars().nth(origin.column), Some(c));
+            }
+        }
+    }
+}
