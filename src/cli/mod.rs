@@ -90,6 +90,12 @@ fn print_completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {
     terminal::print_bytes(&script).map(|()| ExitCode::SUCCESS)
 }
 
+#[cfg(feature = "gui")]
+fn open_window(files: Vec<PathBuf>) -> Result<ExitCode, Failure> {
+    crate::ui::launch(files).map(|()| ExitCode::SUCCESS).map_err(Failure::new)
+}
+
+#[cfg(not(feature = "gui"))]
 fn open_window(_files: Vec<PathBuf>) -> Result<ExitCode, Failure> {
     Err(Failure::new("this build has no window. `listo run FILE` runs a program without one"))
 }

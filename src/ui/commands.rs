@@ -1,0 +1,216 @@
+//! Everything the user can ask for. The menus, the toolbar, the palette and the shortcuts all come from this table.
+
+use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers};
+
+use super::look::Icon;
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+/// Ctrl, or Cmd on a Mac.
+const CMD: Modifiers = Modifiers::COMMAND;
+const CMD_SHIFT: Modifiers = CMD.plus(SHIFT);
+
+/// A row is `Name "Label" [MODIFIERS Key, ..] Icon;`. A menu's groups are parted by a rule.
+macro_rules! commands {
+    ($($menu:ident $({ $($name:ident $label:literal [$($modifiers:ident $key:ident),*] $($icon:ident)?;)* })+)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Command { $($($($name,)*)+)* }
+
+        pub const MENUS: &[Menu] =
+            &[$(Menu { title: stringify!($menu), groups: &[$(&[$(Command::$name),*]),+] }),*];
+
+        impl Command {
+            pub const ALL: &[Command] = &[$($($(Command::$name,)*)+)*];
+
+            pub fn label(self) -> &'static str {
+                match self { $($($(Self::$name => $label,)*)+)* }
+            }
+
+            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self {
+                    $($($(Self::$name => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)*)+)*
+                }
+            }
+
+            pub fn icon(self) -> Option<Icon> {
+                match self { $($($(Self::$name => None$(.or(Some(Icon::$icon)))?,)*)+)* }
+            }
+        }
+    };
+}
+
+commands! {
+    File {
+        New "New" [CMD N] Plus;
+        Open "Open…" [CMD O] Folder;
+        OpenRecent "Open recent…" [CMD_SHIFT E];
+        OpenSample "Open a sample…" [];
+    } {
+        Save "Save" [CMD S];
+        SaveAs "Save as…" [CMD_SHIFT S];
+        SaveIntoDisc "Save into a disc image…" [];
+        Revert "Revert to the saved file" [];
+    } {
+        ExportDisc "Export a self-booting disc…" [] Disc;
+        ExportTape "Export a tape…" [] Tape;
+    } {
+        Close "Close" [CMD W];
+        Quit "Quit" [CMD Q];
+    }
+
+    Edit {
+        Undo "Undo" [CMD Z];
+        Redo "Redo" [CMD_SHIFT Z, CMD Y];
+    } {
+        Cut "Cut" [CMD X];
+        Copy "Copy" [CMD C];
+        Paste "Paste" [CMD V];
+        SelectAll "Select all" [CMD A];
+    } {
+        DeleteLine "Delete line" [CMD_SHIFT K];
+        ToggleRem "REM out, or back in" [CMD Slash];
+    } {
+        Find "Find…" [CMD F] Search;
+        Replace "Replace…" [CMD H];
+        FindNext "Find next" [PLAIN F3] Down;
+        FindPrevious "Find previous" [SHIFT F3] Up;
+    } {
+        Settings "Settings…" [CMD Comma];
+    }
+
+    Program {
+        QuickFix "Apply the first fix" [CMD Period] Fix;
+        ShowFixes "Show fixes…" [ALT Enter];
+        FixAllSafe "Apply all safe fixes" [];
+        NextProblem "Next problem" [PLAIN F8];
+        PreviousProblem "Previous problem" [SHIFT F8];
+    } {
+        GoToLine "Go to line…" [CMD G];
+        GoToSymbol "Go to PROC or FN…" [CMD_SHIFT O];
+        GoToDefinition "Go to definition" [PLAIN F12];
+        FindUses "Find uses" [SHIFT F12];
+        GoToMatch "Go to matching bracket or loop" [CMD M];
+        GoBack "Go back" [CMD B];
+    } {
+        Complete "Complete the word" [CMD Space];
+        Rename "Rename…" [PLAIN F2];
+        Renumber "Renumber…" [CMD_SHIFT N];
+        Indent "Indent" [CMD_SHIFT I];
+        Crunch "Crunch" [];
+        ExpandKeywords "Spell out abbreviations" [];
+        RaiseKeywords "Raise lower-case keywords" [];
+    }
+
+    View {
+        Palette "Command palette…" [CMD_SHIFT P, CMD P] Search;
+    } {
+        PrintedWidth "Printed width" [CMD_SHIFT W];
+        ChoosePrintedWidth "Set the printed width…" [];
+        WrapLines "Wrap long lines" [];
+    } {
+        ToggleLeft "Side panel" [CMD Num1] PanelLeft;
+        ToggleBottom "Bottom panel" [CMD Num2] PanelBottom;
+        ToggleRight "Machine panel" [CMD Num3] PanelRight;
+        ShowPanel "Show a panel…" [CMD J];
+    } {
+        NextTab "Next tab" [CMD PageDown, CMD Tab];
+        PreviousTab "Previous tab" [CMD PageUp, CMD_SHIFT Tab];
+        FocusEditor "Focus the editor" [CMD E];
+        LeaveEditor "Focus the next control" [CMD_SHIFT L];
+    } {
+        ZoomIn "Zoom in" [CMD Plus, CMD Equals];
+        ZoomOut "Zoom out" [CMD Minus];
+        ZoomReset "Actual size" [CMD Num0];
+        ChooseTheme "Theme…" [];
+    }
+
+    Help {
+        HelpAtCursor "Help on this word" [PLAIN F1];
+        Keys "Keys" [];
+        Welcome "Welcome page" [];
+    } {
+        About "About Listo" [];
+    }
+}
+
+pub struct Menu {
+    pub title: &'static str,
+    pub groups: &'static [&'static [Command]],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CommandState {
+    pub enabled: bool,
+    /// `Some` for a command that turns something on and off.
+    pub checked: Option<bool>,
+}
+
+impl CommandState {
+    pub const ENABLED: Self = Self::enabled_if(true);
+
+    pub const fn enabled_if(enabled: bool) -> Self {
+        Self { enabled, checked: None }
+    }
+
+    pub const fn checked(on: bool) -> Self {
+        Self { enabled: true, checked: Some(on) }
+    }
+}
+
+impl Command {
+    /// The command that a key press asks for.
+    pub fn for_key(pressed: KeyboardShortcut) -> Option<Self> {
+        // These symbols need Shift on some keyboards.
+        let shift_is_free = matches!(pressed.logical_key, Key::Plus | Key::Equals | Key::Slash | Key::Period);
+        let modifiers = Modifiers { shift: pressed.modifiers.shift && !shift_is_free, ..pressed.modifiers };
+        let matches =
+            |key: &KeyboardShortcut| key.logical_key == pressed.logical_key && modifiers.matches_exact(key.modifiers);
+        Self::ALL.iter().copied().find(|command| command.shortcuts().iter().any(matches))
+    }
+
+    /// Whether a focused text box, rather than the editor, should get the command's keys.
+    pub fn yields_to_text_boxes(self) -> bool {
+        use Command::*;
+        matches!(self, Undo | Redo | Cut | Copy | Paste | SelectAll | DeleteLine | ToggleRem | Complete | ShowFixes)
+    }
+
+    /// The first shortcut as this system writes it, or nothing.
+    pub fn shortcut_text(self, ctx: &Context) -> String {
+        let Some(shortcut) = self.shortcuts().first() else { return String::new() };
+        let key = shortcut.logical_key;
+        let key = match key {
+            Key::Period | Key::Comma | Key::Slash | Key::Plus => key.symbol_or_name(),
+            Key::Minus => "-",
+            _ => key.name(),
+        };
+        let command = if ctx.os().is_mac() { "Cmd+" } else { "Ctrl+" };
+        let Modifiers { command: has_command, alt, shift, .. } = shortcut.modifiers;
+        let held = [(has_command, command), (alt, "Alt+"), (shift, "Shift+"), (true, key)];
+        held.iter().filter(|(down, _)| *down).map(|(_, name)| *name).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_shortcut_reaches_its_own_command() {
+        for &command in Command::ALL {
+            for &shortcut in command.shortcuts() {
+                assert_eq!(Command::for_key(shortcut), Some(command), "{shortcut:?} clashes");
+            }
+        }
+    }
+
+    #[test]
+    fn labels_are_distinct() {
+        let mut seen = HashSet::new();
+        for command in Command::ALL {
+            assert!(seen.insert(command.label()), "{command:?}");
+        }
+    }
+}

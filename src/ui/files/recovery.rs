@@ -1,0 +1,177 @@
+//! Keeps a draft of all unsaved work, and brings it back after a crash or a kill.
+//!
+//! Each window has a folder of drafts, and holds a lock in it. A folder whose lock is free was left by a window
+//! that has gone.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+use serde::{Deserialize, Serialize};
+
+use super::open;
+use crate::ui::commands::Command;
+use crate::ui::document::{Document, DocumentId, Position};
+use crate::ui::look::{Tone, widgets};
+use crate::ui::shell::Shell;
+use crate::ui::store::{self, Record};
+
+/// The most work that a kill can lose.
+const DELAY_SECONDS: f64 = 1.0;
+const LOCK: &str = "lock";
+const DRAFTS: &str = "drafts.json";
+
+#[derive(Serialize, Deserialize)]
+struct Drafts(Vec<Draft>);
+
+impl Record for Drafts {
+    const KIND: &'static str = "recovery";
+    const VERSION: u32 = 1;
+}
+
+#[derive(Serialize, Deserialize)]
+struct Draft {
+    name: String,
+    text: Arc<str>,
+    cursor: (usize, usize),
+    file: Option<DraftFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct DraftFile {
+    path: PathBuf,
+    member: Option<String>,
+    checksum: u32,
+}
+
+impl Draft {
+    fn of(document: &Document) -> Self {
+        // JSON cannot hold a path that is not Unicode. Such a draft comes back without its file.
+        let origin = document.origin.as_ref().filter(|origin| origin.path.to_str().is_some());
+        let file =
+            origin.map(|it| DraftFile { path: it.path.clone(), member: it.member.clone(), checksum: it.checksum });
+        let Position { row, byte } = document.cursor();
+        Self { name: document.name.clone(), text: document.text(), cursor: (row, byte), file }
+    }
+
+    /// Opens the file and edits it into the draft, so that Undo leads back to what was saved.
+    fn restore(self, shell: &mut Shell) -> DocumentId {
+        let saved = self.file.and_then(|file| {
+            let (text, mut origin) = open::load(&file.path, file.member.as_deref()).ok()?;
+            origin.checksum = file.checksum;
+            origin.conflict = origin.check();
+            open::already_open(shell, &origin.key()).is_none().then_some((text, origin))
+        });
+        let document = shell.documents.add(&self.name, saved.as_ref().map_or(&*self.text, |(text, _)| text));
+        match saved {
+            Some((_, origin)) => document.origin = Some(origin),
+            None => document.mark_unsaved(),
+        }
+        document.set_text(&self.text);
+        document.go_to(self.cursor.0, self.cursor.1..self.cursor.1);
+        document.id()
+    }
+}
+
+#[derive(Default)]
+pub struct Recovery {
+    /// This window's folder and lock, made when first needed.
+    folder: Option<(PathBuf, File)>,
+    /// The documents and revisions that the drafts on disk are of.
+    written: Vec<(DocumentId, u64)>,
+    due: Option<f64>,
+    recovered: Vec<DocumentId>,
+}
+
+impl Recovery {
+    pub fn start(shell: &mut Shell) -> Self {
+        let mut recovery = Self::default();
+        let folders = fs::read_dir(shell.store.folder().join(Drafts::KIND)).into_iter().flatten().flatten();
+        for folder in folders.map(|entry| entry.path()) {
+            let Some(lock) = File::open(folder.join(LOCK)).ok().filter(|lock| lock.try_lock().is_ok()) else {
+                continue;
+            };
+            let Some(drafts) = shell.or_warn(store::read::<Drafts>(&folder.join(DRAFTS))) else { continue };
+            recovery.recovered.extend(drafts.into_iter().flat_map(|it| it.0).map(|draft| draft.restore(shell)));
+            // The old drafts go only once the new ones are safe.
+            if recovery.write(shell) {
+                remove(&folder, lock);
+            }
+        }
+        recovery
+    }
+
+    pub fn update(&mut self, shell: &mut Shell) {
+        let (unsaved, now) = (unsaved(shell), shell.ctx.time());
+        self.recovered.retain(|id| unsaved.iter().any(|(unsaved, _)| unsaved == id));
+        if unsaved == self.written {
+            self.due = None;
+            return;
+        }
+        // Work that was saved or dropped must not come back, so its draft goes at once.
+        let wait = *self.due.get_or_insert(now + DELAY_SECONDS) - now;
+        if wait <= 0.0 || unsaved.len() < self.written.len() {
+            self.write(shell);
+        } else {
+            shell.ctx.request_repaint_after_secs(wait as f32);
+        }
+    }
+
+    pub fn finish(&mut self, shell: &mut Shell) {
+        self.write(shell);
+        if let Some((folder, lock)) = self.folder.take().filter(|_| self.written.is_empty()) {
+            remove(&folder, lock);
+        }
+    }
+
+    pub fn banner_ui(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let Some(id) = shell.documents.active_id().filter(|id| self.recovered.contains(id)) else { return };
+        match widgets::banner(
+            ui,
+            Tone::Note,
+            "Recovered: this was unsaved when Listo last stopped.",
+            &["Save", "Dismiss"],
+        ) {
+            Some(0) => shell.send(Command::Save),
+            Some(_) => self.recovered.retain(|&recovered| recovered != id),
+            None => {}
+        }
+    }
+
+    /// False, after a warning, if it could not.
+    fn write(&mut self, shell: &mut Shell) -> bool {
+        (self.written, self.due) = (unsaved(shell), None);
+        if self.written.is_empty() && self.folder.is_none() {
+            return true;
+        }
+        let drafts = Drafts(shell.documents.iter().filter(|it| it.is_modified()).map(Draft::of).collect());
+        let parent = shell.store.folder().join(Drafts::KIND);
+        let folder = self.own_folder(&parent).map_err(|error| format!("{}: {error}", parent.display()));
+        let result = folder.and_then(|folder| store::write(&folder.join(DRAFTS), &drafts));
+        shell.or_warn(result.map_err(|cause| format!("Unsaved work would not survive a crash. {cause}"))).is_some()
+    }
+
+    fn own_folder(&mut self, parent: &Path) -> std::io::Result<PathBuf> {
+        if let Some((folder, _)) = &self.folder {
+            return Ok(folder.clone());
+        }
+        fs::create_dir_all(parent)?;
+        let folder = tempfile::Builder::new().prefix("window-").tempdir_in(parent)?.keep();
+        let lock = File::create(folder.join(LOCK))?;
+        lock.lock()?;
+        self.folder = Some((folder.clone(), lock));
+        Ok(folder)
+    }
+}
+
+fn unsaved(shell: &Shell) -> Vec<(DocumentId, u64)> {
+    shell.documents.iter().filter(|it| it.is_modified()).map(|it| (it.id(), it.revision())).collect()
+}
+
+/// If this fails, the worst result is that the same work is offered again.
+fn remove(folder: &Path, lock: File) {
+    _ = fs::remove_file(folder.join(DRAFTS));
+    drop(lock);
+    _ = fs::remove_dir_all(folder);
+}

@@ -1,0 +1,12 @@
+//! How the window looks: themes, colours and sizes named by purpose, icons, and the widgets built from them.
+
+mod icons;
+mod logo;
+mod palette;
+mod theme;
+pub mod widgets;
+
+pub use icons::Icon;
+pub use logo::{paint_logo, window_icon};
+pub use palette::{Palette, Tone, size};
+pub use theme::{Theme, ThemeChoice};

@@ -1,0 +1,250 @@
+//! The small widgets that give every panel the same look.
+
+use std::sync::Arc;
+
+use eframe::egui::text::{LayoutJob, TextWrapping};
+use eframe::egui::{
+    Align, Button, Color32, FontId, Frame, Galley, Key, Layout, Margin, Modifiers, Rect, Response, RichText, Role,
+    Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, pos2, vec2,
+};
+
+use super::{Icon, Palette, Tone, size};
+
+/// An icon that takes up a place in a row.
+pub fn icon(ui: &mut Ui, icon: Icon, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(size::ICON, size::ICON), Sense::hover());
+    icon.paint(ui.painter(), rect.center(), size::ICON, colour);
+    response
+}
+
+/// A frameless button that shows only an icon. `name` is for its tooltip, screen readers and tests.
+pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    tool_button(ui, icon, Palette::of(ui).text, name, "").on_hover_text(name)
+}
+
+/// A frameless button with an icon and a caption, which may be empty.
+pub fn tool_button(ui: &mut Ui, icon: Icon, colour: Color32, name: &str, caption: &str) -> Response {
+    let palette = Palette::of(ui);
+    let galley = ui.painter().layout_no_wrap(caption.to_owned(), FontId::proportional(size::TEXT), palette.text);
+    let width = size::CONTROL + if caption.is_empty() { 0.0 } else { galley.size().x + size::GAP };
+    let (rect, response) = ui.allocate_exact_size(vec2(width, size::CONTROL), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+    paint_feedback(ui, &response, rect);
+    icon.paint(ui.painter(), rect.left_center() + vec2(size::CONTROL / 2.0, 0.0), size::ICON, colour);
+    ui.painter().galley(rect.left_center() + vec2(size::CONTROL + 1.0, -galley.size().y / 2.0), galley, palette.text);
+    response
+}
+
+/// Shows that a home-made widget is under the pointer, or has the keyboard.
+pub fn paint_feedback(ui: &Ui, response: &Response, rect: Rect) {
+    let palette = Palette::of(ui);
+    if response.hovered() {
+        ui.painter().rect_filled(rect, size::CORNER, palette.text.gamma_multiply(0.08));
+    }
+    if response.has_focus() {
+        ui.painter().rect_stroke(rect, size::CORNER, Stroke::new(1.0, palette.accent), StrokeKind::Inside);
+    }
+}
+
+/// The button that most people want.
+pub fn primary_button(ui: &mut Ui, label: &str) -> Response {
+    let palette = Palette::of(ui);
+    let text = RichText::new(label).color(palette.on_accent);
+    ui.add(Button::new(text).fill(palette.accent).min_size(vec2(72.0, size::CONTROL)))
+}
+
+/// A dialog's buttons, the main one first. Return picks that one unless another button has the keyboard.
+pub fn button_row(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    ui.add_space(size::GAP);
+    let row = vec2(ui.available_width(), size::CONTROL);
+    let mut picked = None;
+    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
+        for (index, &label) in labels.iter().enumerate() {
+            let plain = Button::new(label).min_size(vec2(72.0, size::CONTROL));
+            if if index == 0 { primary_button(ui, label) } else { ui.add(plain) }.clicked() {
+                picked = Some(index);
+            }
+        }
+    });
+    picked.or(take_key(ui, Key::Enter).then_some(0))
+}
+
+/// Whether the key was pressed with no modifier. If so, nothing else will see it.
+pub fn take_key(ui: &Ui, key: Key) -> bool {
+    ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+}
+
+/// A one-row text box. `name` is its hint, and its name for screen readers and tests.
+pub fn text_box(ui: &mut Ui, text: &mut String, name: &str, width: f32) -> Response {
+    let edit = TextEdit::singleline(text).hint_text(name.to_owned()).id_salt(name).margin(Margin::symmetric(7, 4));
+    ui.add(edit.desired_width(width)).accessible_name(name)
+}
+
+/// Gives a text box the keyboard, with its text selected so that typing replaces it.
+pub fn focus_and_select(response: &Response, characters: std::ops::Range<usize>) {
+    use eframe::egui::text::{CCursor, CCursorRange};
+    response.request_focus();
+    let mut state = TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(characters.start), CCursor::new(characters.end))));
+    state.store(&response.ctx, response.id);
+}
+
+/// Gives a dialog's first text box the keyboard when nothing has it.
+pub fn autofocus(response: &Response, text: &str) {
+    if response.ctx.memory(|memory| memory.focused().is_none()) {
+        focus_and_select(response, 0..text.chars().count());
+    }
+}
+
+/// What an empty panel shows: what would fill it.
+pub fn empty_state(ui: &mut Ui, title: &str, hint: &str) {
+    ui.vertical_centered(|ui| {
+        ui.add_space((ui.available_height() / 2.0 - 34.0).clamp(size::GAP, 72.0));
+        padded(ui, |ui| {
+            ui.label(title);
+            ui.label(RichText::new(hint).small().weak());
+        });
+    });
+}
+
+/// Leaves the usual margin around a panel's contents.
+pub fn padded<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    Frame::new().inner_margin(size::GAP).show(ui, contents).inner
+}
+
+/// A tinted bar above the editor: a message, then buttons. Gives the index of a button that was clicked.
+pub fn banner(ui: &mut Ui, tone: Tone, message: &str, buttons: &[&str]) -> Option<usize> {
+    let palette = Palette::of(ui);
+    let mut clicked = None;
+    Frame::new().fill(palette.wash(palette.tone(tone))).inner_margin(Margin::symmetric(10, 5)).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.horizontal(|ui| {
+            icon(ui, Icon::of_tone(tone), palette.tone(tone));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                for (index, &label) in buttons.iter().enumerate().rev() {
+                    if ui.button(label).clicked() {
+                        clicked = Some(index);
+                    }
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center).with_main_wrap(true), |ui| ui.label(message));
+            });
+        });
+    });
+    clicked
+}
+
+/// An item of the status bar that does something when clicked.
+pub fn status_link(ui: &mut Ui, text: &str) -> Response {
+    let response = ui.add(eframe::egui::Label::new(RichText::new(text).weak()).sense(Sense::CLICK));
+    paint_feedback(ui, &response, response.rect.expand2(vec2(5.0, 3.0)));
+    response
+}
+
+/// A message in its tone's colour, as under a text box whose text will not do.
+pub fn remark(ui: &mut Ui, tone: Tone, message: &str) {
+    ui.colored_label(Palette::of(ui).tone(tone), message);
+}
+
+/// Text cut to one row of at most `width`, with an ellipsis.
+pub fn elided(ui: &Ui, text: &str, font: FontId, colour: Color32, width: f32) -> Arc<Galley> {
+    const MOST_THAT_COULD_FIT: usize = 400;
+    let shown = text.chars().take(MOST_THAT_COULD_FIT).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let mut job = LayoutJob::simple_singleline(shown, font, colour);
+    job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
+    ui.painter().layout_job(job)
+}
+
+/// A clickable row of a list, filled from the left and from the right.
+pub struct ListRow<'a> {
+    ui: &'a Ui,
+    free: Rect,
+    pub response: Response,
+}
+
+impl<'a> ListRow<'a> {
+    /// `name` is for screen readers and tests.
+    pub fn new(ui: &'a mut Ui, name: &str, selected: bool) -> Self {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), size::ROW), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, selected, name));
+        let inner = rect.shrink2(vec2(3.0, 0.0));
+        if selected {
+            ui.painter().rect_filled(inner, size::CORNER, Palette::of(ui).selection);
+        }
+        paint_feedback(ui, &response, inner);
+        Self { ui, free: rect.shrink2(vec2(size::GAP + 2.0, 0.0)), response }
+    }
+
+    pub fn icon(mut self, icon: Icon, colour: Color32) -> Self {
+        icon.paint(self.ui.painter(), self.free.left_center() + vec2(size::ICON / 2.0, 0.0), size::ICON, colour);
+        self.free.min.x += size::ICON + size::GAP;
+        self
+    }
+
+    pub fn text(self, text: &str, colour: Color32) -> Self {
+        self.left(text, FontId::proportional(size::TEXT), colour)
+    }
+
+    pub fn code(self, text: &str, colour: Color32) -> Self {
+        self.left(text, FontId::monospace(size::CODE), colour)
+    }
+
+    /// Code with a tint behind one span of it.
+    pub fn marked_code(self, text: &str, span: std::ops::Range<usize>, tint: Color32) -> Self {
+        let width = self.ui.fonts_mut(|fonts| fonts.glyph_width(&FontId::monospace(size::CODE), '0'));
+        let x = |byte| self.free.left() + width * text[..text.floor_char_boundary(byte)].chars().count() as f32;
+        let mark = Rect::from_x_y_ranges(x(span.start)..=x(span.end), self.free.shrink(2.0).y_range());
+        self.ui.painter_at(self.free).rect_filled(mark, 3, tint);
+        let colour = Palette::of(self.ui).text;
+        self.code(text, colour)
+    }
+
+    /// Small, weak text at the right. Add it before the text that should give way to it.
+    pub fn detail(mut self, text: &str) -> Self {
+        let weak = Palette::of(self.ui).weak_text;
+        let galley = elided(self.ui, text, FontId::proportional(size::SMALL_TEXT), weak, self.free.width() * 0.55);
+        self.free.max.x -= galley.size().x;
+        self.paint(self.free.max.x, galley);
+        self.free.max.x -= size::GAP;
+        self
+    }
+
+    fn left(mut self, text: &str, font: FontId, colour: Color32) -> Self {
+        let galley = elided(self.ui, text, font, colour, self.free.width());
+        let width = galley.size().x;
+        self.paint(self.free.min.x, galley);
+        self.free.min.x += width + size::GAP;
+        self
+    }
+
+    fn paint(&self, x: f32, galley: Arc<Galley>) {
+        self.ui.painter().galley(pos2(x, self.free.center().y - galley.size().y / 2.0), galley, Color32::PLACEHOLDER);
+    }
+}
+
+/// A scrolling list of `ListRow`s, of which only the visible ones are drawn.
+pub fn list(ui: &mut Ui, name: &str, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.add_space(3.0);
+        let area = eframe::egui::ScrollArea::vertical().id_salt(name).auto_shrink(false);
+        area.show_rows(ui, size::ROW, count, |ui, visible| visible.for_each(|index| row(ui, index)));
+    });
+}
+
+/// Such as "1 problem" or "4,310 bytes".
+pub fn counted(count: usize, noun: &str) -> String {
+    let digits = count.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('x') || noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{text} {noun}{ending}")
+}

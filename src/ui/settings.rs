@@ -1,0 +1,80 @@
+//! The user's choices. Change a field of `shell.settings`, and it is saved.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::look::ThemeChoice;
+use super::shell::{Area, AreaState};
+use super::store::Record;
+
+pub const ZOOMS: RangeInclusive<f32> = 0.6..=3.0;
+pub const CODE_SIZES: RangeInclusive<f32> = 9.0..=32.0;
+pub const PRINTED_WIDTHS: RangeInclusive<usize> = 10..=255;
+const MOST_RECENT_FILES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub theme: ThemeChoice,
+    pub zoom: f32,
+    pub code_size: f32,
+    pub wraps_lines: bool,
+    pub shows_printed_width: bool,
+    pub printed_width: usize,
+    pub numbers_lines: bool,
+    pub expands_abbreviations: bool,
+    pub raises_keywords: bool,
+    pub suggests_words: bool,
+    /// The names of the lint rules that are turned off.
+    pub rules_off: BTreeSet<String>,
+    /// The latest first.
+    pub recent_files: Vec<PathBuf>,
+    pub layout: BTreeMap<Area, AreaState>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            theme: ThemeChoice::System,
+            zoom: 1.0,
+            code_size: 14.0,
+            wraps_lines: true,
+            shows_printed_width: false,
+            printed_width: 40,
+            numbers_lines: true,
+            expands_abbreviations: true,
+            raises_keywords: false,
+            suggests_words: true,
+            rules_off: BTreeSet::new(),
+            recent_files: Vec::new(),
+            layout: BTreeMap::new(),
+        }
+    }
+}
+
+impl Record for Settings {
+    const KIND: &'static str = "settings";
+    const VERSION: u32 = 1;
+}
+
+impl Settings {
+    /// Brings figures that were edited by hand, or zoomed too far, within reach.
+    pub fn keep_in_range(&mut self) {
+        self.zoom = self.zoom.clamp(*ZOOMS.start(), *ZOOMS.end());
+        self.code_size = self.code_size.clamp(*CODE_SIZES.start(), *CODE_SIZES.end());
+        self.printed_width = self.printed_width.clamp(*PRINTED_WIDTHS.start(), *PRINTED_WIDTHS.end());
+    }
+
+    pub fn note_recent(&mut self, path: PathBuf) {
+        self.recent_files.retain(|known| *known != path);
+        self.recent_files.insert(0, path);
+        self.recent_files.truncate(MOST_RECENT_FILES);
+    }
+
+    pub fn area(&mut self, area: Area) -> &mut AreaState {
+        self.layout.entry(area).or_default()
+    }
+}

@@ -1,0 +1,88 @@
+//! The Settings dialog, and choosing a theme.
+
+use eframe::egui::{ComboBox, DragValue, Grid, RichText, Slider, Ui};
+
+use crate::ui::look::{Icon, Theme, ThemeChoice, widgets};
+use crate::ui::settings::{CODE_SIZES, PRINTED_WIDTHS};
+use crate::ui::shell::{Choice, FileRequest, Flow, Picker, Shell};
+
+const WIDTH: f32 = 480.0;
+const OWN_THEME: &str = "A .tmTheme file of your own…";
+
+pub fn open(shell: &mut Shell) {
+    shell.dialog("Settings", WIDTH, |ui, shell| {
+        section(ui, shell, "Appearance", appearance_ui);
+        section(ui, shell, "Typing", typing_ui);
+        section(ui, shell, "Checks", checks_ui);
+        Flow::close_if(widgets::button_row(ui, &["Close"]).is_some())
+    });
+}
+
+fn section(ui: &mut Ui, shell: &mut Shell, title: &str, contents: fn(&mut Ui, &mut Shell)) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(title).color(shell.palette().accent));
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        contents(ui, shell);
+    });
+}
+
+fn appearance_ui(ui: &mut Ui, shell: &mut Shell) {
+    Grid::new("appearance").spacing([24.0, 6.0]).show(ui, |ui| {
+        let label = ui.label("Theme");
+        let themes = ComboBox::from_id_salt("theme").width(220.0).selected_text(shell.settings.theme.label());
+        let themes = themes.show_ui(ui, |ui| {
+            for choice in ThemeChoice::standard() {
+                ui.selectable_value(&mut shell.settings.theme, choice.clone(), choice.label());
+            }
+            if ui.selectable_label(false, OWN_THEME).clicked() {
+                choose_theme_file(shell);
+            }
+        });
+        themes.response.labelled_by(label.id);
+        ui.end_row();
+        let label = ui.label("Size of code");
+        ui.add(Slider::new(&mut shell.settings.code_size, CODE_SIZES).step_by(0.5).max_decimals(1))
+            .labelled_by(label.id);
+        ui.end_row();
+        let label = ui.label("Printed width");
+        ui.add(DragValue::new(&mut shell.settings.printed_width).range(PRINTED_WIDTHS)).labelled_by(label.id);
+        ui.end_row();
+    });
+    ui.checkbox(&mut shell.settings.wraps_lines, "Wrap long lines to the window");
+}
+
+fn typing_ui(ui: &mut Ui, shell: &mut Shell) {
+    let settings = &mut shell.settings;
+    ui.checkbox(&mut settings.numbers_lines, "Return supplies the next line number");
+    ui.checkbox(&mut settings.expands_abbreviations, "Spell out abbreviations: P. becomes PRINT");
+    ui.checkbox(&mut settings.raises_keywords, "Raise lower-case keywords: print becomes PRINT");
+    ui.checkbox(&mut settings.suggests_words, "Suggest keywords and names; Tab accepts");
+}
+
+fn checks_ui(ui: &mut Ui, shell: &mut Shell) {
+    if shell.settings.rules_off.is_empty() {
+        ui.weak("Every rule is on. A problem's list of fixes can turn its rule off.");
+    }
+    shell.settings.rules_off.retain(|rule| !ui.checkbox(&mut false, rule).changed());
+}
+
+pub fn choose_theme(shell: &mut Shell) {
+    let choice = |theme: ThemeChoice| {
+        let detail = if theme == shell.settings.theme { "In use" } else { "" };
+        Choice::new(theme.label(), move |shell| shell.settings.theme = theme.clone()).detail(detail)
+    };
+    let own = Choice::new(OWN_THEME, choose_theme_file).icon(Icon::Folder);
+    let choices = ThemeChoice::standard().map(choice).chain([own]).collect();
+    Picker::open(shell, "Type a theme's name", choices);
+}
+
+fn choose_theme_file(shell: &mut Shell) {
+    shell.choose_file(FileRequest::open("Choose a theme", &[("Themes", &["tmTheme"])]), |shell, path| {
+        let choice = ThemeChoice::File(crate::ui::files::disk::canonical(&path));
+        match Theme::load(&choice, &shell.ctx) {
+            Ok(_) => shell.settings.theme = choice,
+            Err(cause) => shell.fail("Cannot use the theme", cause),
+        }
+    });
+}

@@ -1,0 +1,143 @@
+//! The View and Help menus: the palette, panels, tabs, zoom, and the list of keys.
+
+use eframe::egui::{FocusDirection, Grid, RichText, Sense, Ui, vec2};
+
+use super::preferences;
+use crate::ui::commands::{Command, CommandState, MENUS};
+use crate::ui::look::{paint_logo, size, widgets};
+use crate::ui::part::Part;
+use crate::ui::settings::PRINTED_WIDTHS;
+use crate::ui::shell::{Area, Choice, Flow, Picker, Shell};
+
+const ZOOM_STEP: f32 = 0.1;
+
+pub struct Window;
+
+fn area_toggled_by(command: Command) -> Area {
+    match command {
+        Command::ToggleLeft => Area::Left,
+        Command::ToggleBottom => Area::Bottom,
+        _ => Area::Right,
+    }
+}
+
+impl Part for Window {
+    fn update(&mut self, shell: &mut Shell) {
+        // Ctrl with the wheel, or a pinch, sizes the code alone.
+        shell.settings.code_size *= shell.ctx.input(|input| input.zoom_delta()).powf(0.4);
+    }
+
+    fn command_state(&self, command: Command, shell: &Shell) -> Option<CommandState> {
+        use Command::*;
+        let has_document = shell.documents.active().is_some();
+        Some(match command {
+            PrintedWidth => CommandState::checked(shell.settings.shows_printed_width),
+            WrapLines => CommandState::checked(shell.settings.wraps_lines),
+            ToggleLeft | ToggleBottom | ToggleRight => {
+                CommandState { enabled: has_document, checked: Some(!shell.is_hidden(area_toggled_by(command))) }
+            }
+            ShowPanel | FocusEditor | LeaveEditor => CommandState::enabled_if(has_document),
+            NextTab | PreviousTab => CommandState::enabled_if(shell.documents.iter().len() > 0),
+            Palette | ChoosePrintedWidth | ZoomIn | ZoomOut | ZoomReset | ChooseTheme | Settings | Keys | Welcome
+            | About => CommandState::ENABLED,
+            _ => return None,
+        })
+    }
+
+    fn run(&mut self, command: Command, shell: &mut Shell) {
+        use Command::*;
+        let settings = &mut shell.settings;
+        let zoomed = |steps: f32| ((settings.zoom / ZOOM_STEP).round() + steps) * ZOOM_STEP;
+        match command {
+            Palette => Picker::open(
+                shell,
+                "Type a command",
+                [command_choices(shell), panel_choices(shell)].into_iter().flatten().collect(),
+            ),
+            ShowPanel => Picker::open(shell, "Type a panel's name", panel_choices(shell)),
+            PrintedWidth => settings.shows_printed_width ^= true,
+            WrapLines => settings.wraps_lines ^= true,
+            ChoosePrintedWidth => choose_printed_width(shell),
+            ToggleLeft | ToggleBottom | ToggleRight => settings.area(area_toggled_by(command)).is_hidden ^= true,
+            NextTab => shell.documents.cycle(1),
+            PreviousTab => shell.documents.cycle(-1),
+            FocusEditor => shell.focus_editor(),
+            LeaveEditor => shell.ctx.memory_mut(|memory| memory.move_focus(FocusDirection::Previous)),
+            ZoomIn => settings.zoom = zoomed(1.0),
+            ZoomOut => settings.zoom = zoomed(-1.0),
+            ZoomReset => {
+                (settings.zoom, settings.code_size) = (1.0, crate::ui::settings::Settings::default().code_size)
+            }
+            ChooseTheme => preferences::choose_theme(shell),
+            Settings => preferences::open(shell),
+            Keys => shell.dialog("Keys", 760.0, keys_ui),
+            Welcome => shell.documents.show_welcome(),
+            _ => shell.dialog("", size::DIALOG, about_ui),
+        }
+    }
+
+    fn machine_status_ui(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let text = format!("Printed width {}", shell.settings.printed_width);
+        if shell.settings.shows_printed_width && widgets::status_link(ui, &text).clicked() {
+            choose_printed_width(shell);
+        }
+    }
+}
+
+fn command_choices(shell: &Shell) -> Vec<Choice> {
+    let offered = Command::ALL.iter().copied().filter(|&it| it != Command::Palette && shell.state_of(it).enabled);
+    let choice = |command: Command| {
+        Choice::new(command.label(), move |shell| shell.send(command)).detail(command.shortcut_text(&shell.ctx))
+    };
+    offered.map(choice).collect()
+}
+
+fn panel_choices(shell: &Shell) -> Vec<Choice> {
+    let panels = shell.panels.iter().copied().filter(|_| shell.documents.active().is_some());
+    panels.map(|panel| Choice::new(format!("Show {}", panel.name), move |shell| shell.reveal(panel))).collect()
+}
+
+fn choose_printed_width(shell: &mut Shell) {
+    let width = shell.settings.printed_width.to_string();
+    shell.prompt("Characters across the printed listing", "Such as 40, 60 or 80", &width, |shell, text| {
+        let width = text.parse().ok().filter(|width| PRINTED_WIDTHS.contains(width));
+        let range = || format!("Type a number from {} to {}.", PRINTED_WIDTHS.start(), PRINTED_WIDTHS.end());
+        shell.settings.printed_width = width.ok_or_else(range)?;
+        shell.settings.shows_printed_width = true;
+        Ok(())
+    });
+}
+
+fn keys_ui(ui: &mut Ui, shell: &mut Shell) -> Flow {
+    let accent = shell.palette().accent;
+    ui.columns(2, |columns| {
+        for (column, menus) in columns.iter_mut().zip(MENUS.chunks(MENUS.len().div_ceil(2))) {
+            Grid::new(menus[0].title).min_row_height(18.0).spacing(vec2(16.0, 2.0)).show(column, |ui| {
+                for menu in menus {
+                    ui.label(RichText::new(menu.title).color(accent));
+                    ui.end_row();
+                    for command in menu.groups.iter().copied().flatten().filter(|it| !it.shortcuts().is_empty()) {
+                        ui.label(command.label().trim_end_matches('…'));
+                        ui.weak(command.shortcut_text(ui));
+                        ui.end_row();
+                    }
+                    ui.end_row();
+                }
+            });
+        }
+    });
+    Flow::close_if(widgets::button_row(ui, &["Close"]).is_some())
+}
+
+fn about_ui(ui: &mut Ui, _: &mut Shell) -> Flow {
+    widgets::padded(ui, |ui| {
+        ui.vertical_centered(|ui| {
+            let (rect, _) = ui.allocate_exact_size(vec2(64.0, 64.0), Sense::hover());
+            paint_logo(ui.painter(), rect);
+            ui.heading(concat!("Listo ", env!("CARGO_PKG_VERSION")));
+            ui.label(env!("CARGO_PKG_DESCRIPTION"));
+            ui.weak(concat!("Licence: ", env!("CARGO_PKG_LICENSE")));
+        });
+        Flow::close_if(widgets::button_row(ui, &["Close"]).is_some())
+    })
+}
