@@ -1,17 +1,33 @@
 //! BBC BASIC as text and as tokens.
+//!
+//! The machine works on bytes (`tokenise`, `list_line`, `Program`). Everything else works on Unicode text, one row a
+//! line, with spans that are byte ranges in the row (`lex`, `parse_line`, `Source`, `Symbols`).
 
+mod faults;
 pub mod keywords;
+mod lexer;
 mod lister;
 pub mod mnemonics;
 pub mod notation;
+mod parser;
 mod program;
 pub mod rows;
+mod source;
+mod stored;
+mod symbols;
+pub mod syntax;
 pub mod token;
 mod tokeniser;
 
+pub use faults::{ErrorKind, Oddity, OddityKind, SyntaxError};
 pub use keywords::{Keyword, Type};
+pub use lexer::{Lexeme, LexemeKind, lex, lex_from};
 pub use lister::{NUMBER_WIDTH, list_body, list_line};
+pub use parser::{parse_line, parse_line_from};
 pub use program::{Damage, LINE_OVERHEAD, Line, MAX_BODY, Program, TextError, TextFault};
+pub use source::{Source, SourceRow};
+pub use symbols::{LineReference, Routine, Symbol, SymbolKind, Symbols, Use};
+pub use syntax::{ParsedLine, Role, RoutineKind, Span};
 pub use tokeniser::{
     MAX_LINE_NUMBER, decode_line_number, encode_line_number, is_name_byte, tokenise, tokenise_expression,
 };

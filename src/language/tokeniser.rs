@@ -69,23 +69,23 @@ impl<'a, C: Copy + Into<Cell>> Pieces<'a, C> {
 
     pub fn into_bytes(self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.cells.len());
-        self.store(|byte, _| bytes.push(byte));
+        self.store(|byte, _, _| bytes.push(byte));
         bytes
     }
 
-    /// Gives each stored byte with the cells that it came from.
-    pub fn store(self, mut put: impl FnMut(u8, Range<usize>)) {
+    /// Gives each stored byte with the piece and the cells that it came from.
+    pub fn store(self, mut put: impl FnMut(u8, Piece, Range<usize>)) {
         let cells = self.cells;
         for (piece, range) in self {
             match piece {
-                Piece::Token(token) => put(token, range),
+                Piece::Token(token) => put(token, piece, range),
                 Piece::LineNumber(number) => {
-                    put(token::LINE_NUMBER, range.clone());
-                    encode_line_number(number).into_iter().for_each(|byte| put(byte, range.clone()));
+                    put(token::LINE_NUMBER, piece, range.clone());
+                    encode_line_number(number).into_iter().for_each(|byte| put(byte, piece, range.clone()));
                 }
                 Piece::Code | Piece::Text => {
                     for index in range.filter(|&index| cells[index].into() != BREAK) {
-                        put(cells[index].into() as u8, index..index + 1);
+                        put(cells[index].into() as u8, piece, index..index + 1);
                     }
                 }
             }

@@ -1,0 +1,118 @@
+//! The statements between `[` and `]`.
+
+use super::Parser;
+use crate::language::faults::{ErrorKind, OddityKind};
+use crate::language::keywords::Type;
+use crate::language::mnemonics::{self, Mnemonic, Mode};
+use crate::language::syntax::{Expr, StatementKind};
+
+impl Parser {
+    pub(super) fn assembler_statement(&mut self) -> StatementKind {
+        match self.peek() {
+            b']' if !self.follows_label() => {
+                self.bump();
+                self.in_assembler = false;
+                StatementKind::AssemblerEnd
+            }
+            b'\\' => {
+                self.at = self.stored.skip(self.at, |byte| byte != b':');
+                StatementKind::Comment
+            }
+            b'.' => {
+                self.bump();
+                let label = self.required_variable();
+                self.check_type(&label, Type::Number);
+                StatementKind::Label(label)
+            }
+            _ => {
+                let kind = self.operation();
+                self.pass_remainder();
+                kind
+            }
+        }
+    }
+
+    fn follows_label(&self) -> bool {
+        let before = self.stored.bytes[..self.at].iter().rfind(|&&byte| byte != b' ');
+        before != Some(&b':')
+            && matches!(self.line.statements.last(), Some(last) if matches!(last.kind, StatementKind::Label(_)))
+    }
+
+    /// The assembler skips whatever follows an instruction, up to a colon, even one in quotes.
+    fn pass_remainder(&mut self) {
+        if !self.is_lost {
+            let from = self.at;
+            self.at = self.stored.skip(from, |byte| byte != b':' && byte != b'\\');
+            self.ignore(from, OddityKind::AfterInstruction);
+        } else if self.stored.bytes[self.at..].iter().take_while(|&&byte| byte != b':').any(|&byte| byte == b']') {
+            // The bracket was surely meant to end the assembler, so the lines below are read as BASIC.
+            self.in_assembler = false;
+        }
+    }
+
+    fn operation(&mut self) -> StatementKind {
+        let (letters, end) = self.stored.mnemonic(self.at).unwrap_or_default();
+        let letter = self.stored.byte(end);
+        if let Some(mnemonic) = mnemonics::find(&letters) {
+            self.at = end;
+            let (mode, operand) = self.operand(mnemonic);
+            StatementKind::Instruction { mnemonic, mode, operand }
+        } else if &letters == b"OPT" {
+            self.at = end;
+            StatementKind::Opt(self.number())
+        } else if &letters == b"EQU" && b"BWDS".contains(&letter) {
+            self.at = end + 1;
+            let value = self.expression_of(if letter == b'S' { Type::String } else { Type::Number });
+            StatementKind::Equ { letter, value }
+        } else {
+            self.fail(ErrorKind::UnknownMnemonic);
+            StatementKind::Invalid
+        }
+    }
+
+    fn operand(&mut self, mnemonic: &Mnemonic) -> (Mode, Option<Expr>) {
+        if mnemonic.has(Mode::Implied) {
+            return (Mode::Implied, None);
+        }
+        // Even the first letter of a name is taken for the accumulator.
+        if mnemonic.has(Mode::Accumulator) && self.eat(b'A') {
+            return (Mode::Accumulator, None);
+        }
+        if self.peek() == b'#' && !mnemonic.has(Mode::Immediate) {
+            self.fail(ErrorKind::BadAddressing);
+        }
+        if self.eat(b'#') {
+            return (Mode::Immediate, Some(self.number()));
+        }
+        let is_indirect = (mnemonic.has(Mode::IndirectX) || mnemonic.has(Mode::Indirect)) && self.eat(b'(');
+        let address = self.number();
+        let mode = if is_indirect { self.indirect_mode(mnemonic) } else { self.direct_mode(mnemonic) };
+        (mode, Some(address))
+    }
+
+    fn indirect_mode(&mut self, mnemonic: &Mnemonic) -> Mode {
+        let (mode, rest): (Mode, &[u8]) = match self.peek() {
+            _ if mnemonic.has(Mode::Indirect) => (Mode::Indirect, b")"),
+            b')' => (Mode::IndirectY, b"),Y"),
+            _ => (Mode::IndirectX, b",X)"),
+        };
+        if !rest.iter().all(|&byte| self.eat(byte)) {
+            self.fail(ErrorKind::BadAddressing);
+        }
+        mode
+    }
+
+    fn direct_mode(&mut self, mnemonic: &Mnemonic) -> Mode {
+        let by_x = [Mode::AbsoluteX, Mode::ZeroPageX].into_iter().find(|&mode| mnemonic.has(mode));
+        let by_y = [Mode::AbsoluteY, Mode::ZeroPageY].into_iter().find(|&mode| mnemonic.has(mode));
+        let plain = if mnemonic.has(Mode::Relative) { Mode::Relative } else { Mode::Absolute };
+        if by_x.or(by_y).is_none() || !self.eat(b',') {
+            return plain;
+        }
+        let indexed = by_x.filter(|_| self.eat(b'X')).or_else(|| by_y.filter(|_| self.eat(b'Y')));
+        indexed.unwrap_or_else(|| {
+            self.fail(ErrorKind::BadAddressing);
+            plain
+        })
+    }
+}
