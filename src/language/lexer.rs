@@ -59,7 +59,8 @@ pub fn lex_from(row: &str, in_assembler: bool) -> (Vec<Lexeme>, bool) {
     let mut at = 0;
     while at < stored.bytes.len() {
         let (kind, end) = lexer.read(at);
-        lexer.pass(kind);
+        let is_top = kind == LexemeKind::Keyword(token::TO) && end > at + 1;
+        lexer.pass(if is_top { LexemeKind::Name } else { kind });
         // A word break stores nothing, and counts as a space.
         let start = lexemes.last().map_or(0, |last| last.span.end);
         let span = stored.span(at..end);

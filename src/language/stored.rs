@@ -107,7 +107,7 @@ impl Stored {
 
     pub fn line_number(&self, at: usize) -> Option<u16> {
         let encoded = self.bytes.get(at..)?.strip_prefix(&[token::LINE_NUMBER])?.first_chunk()?;
-        Some(decode_line_number(*encoded))
+        encoded.is_ascii().then(|| decode_line_number(*encoded))
     }
 
     /// The three letters that the assembler would read as a mnemonic here, and where they end. AND, EOR and ORA

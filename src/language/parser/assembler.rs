@@ -40,6 +40,9 @@ impl Parser {
 
     /// The assembler skips whatever follows an instruction, up to a colon, even one in quotes.
     fn pass_remainder(&mut self) {
+        if self.peek() == b']' {
+            self.fail(ErrorKind::Missing(": before ]"));
+        }
         if !self.is_lost {
             let from = self.at;
             self.at = self.stored.skip(from, |byte| byte != b':' && byte != b'\\');
