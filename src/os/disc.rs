@@ -1,0 +1,205 @@
+//! The machine's disc or tape: a copy-on-write set of files that is part of the machine's value.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::{Arc, LazyLock};
+
+/// A value that is fetched when first wanted and never changes after that. Clones share it, so a replay sees what the
+/// first run saw.
+pub struct Lazy<T>(Arc<LazyLock<T, Box<dyn FnOnce() -> T + Send>>>);
+
+impl<T> Lazy<T> {
+    pub fn new(fetch: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self(Arc::new(LazyLock::new(Box::new(fetch))))
+    }
+
+    /// Whether one is a clone of the other. Fetches nothing.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// A number that only its clones share.
+    pub(super) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+}
+
+impl<T: Send + 'static> From<T> for Lazy<T> {
+    fn from(value: T) -> Self {
+        Self::new(move || value)
+    }
+}
+
+impl<T> Clone for Lazy<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T> Deref for Lazy<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// A file's place: drive, one-letter directory and name. On a tape only `leaf` counts.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FileName {
+    pub drive: u8,
+    pub directory: u8,
+    pub leaf: Vec<u8>,
+}
+
+impl FileName {
+    pub const ROOT: u8 = b'$';
+    /// What a tape allows. A disc allows seven.
+    pub const LONGEST_LEAF: usize = 10;
+
+    /// A name in directory `$` of drive 0.
+    pub fn plain(leaf: &[u8]) -> Self {
+        Self { drive: 0, directory: Self::ROOT, leaf: leaf.to_vec() }
+    }
+
+    /// Reads `NAME`, `D.NAME` or `:2.D.NAME`, without judging it.
+    pub fn from_path(path: &[u8]) -> Self {
+        let (drive, rest) = match path {
+            [b':', drive @ b'0'..=b'3', b'.', rest @ ..] => (drive - b'0', rest),
+            _ => (0, path),
+        };
+        match rest {
+            [directory, b'.', leaf @ ..] if !leaf.is_empty() => {
+                Self { drive, directory: *directory, leaf: leaf.into() }
+            }
+            _ => Self { drive, ..Self::plain(rest) },
+        }
+    }
+
+    /// Names ignore case.
+    pub fn matches(&self, other: &Self) -> bool {
+        self.drive == other.drive
+            && self.directory.eq_ignore_ascii_case(&other.directory)
+            && self.leaf.eq_ignore_ascii_case(&other.leaf)
+    }
+}
+
+impl fmt::Display for FileName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.drive != 0 {
+            write!(formatter, ":{}.", self.drive)?;
+        }
+        let leaf: String = self.leaf.iter().copied().map(char::from).collect();
+        write!(formatter, "{}.{leaf}", char::from(self.directory))
+    }
+}
+
+#[derive(Clone)]
+pub struct File {
+    pub name: FileName,
+    pub load: u32,
+    pub exec: u32,
+    pub locked: bool,
+    /// Seen by LOAD and CHAIN but not by OPENIN: a listing must not be mistaken for the data file named after it.
+    pub load_only: bool,
+    pub data: Lazy<Vec<u8>>,
+}
+
+impl File {
+    /// An unlocked file. `path` is as [`FileName::from_path`] reads it.
+    pub fn new(path: &str, load: u32, exec: u32, data: Vec<u8>) -> Self {
+        Self::named(FileName::from_path(path.as_bytes()), load, exec, data.into())
+    }
+
+    pub fn named(name: FileName, load: u32, exec: u32, data: Lazy<Vec<u8>>) -> Self {
+        Self { name, load, exec, locked: false, load_only: false, data }
+    }
+
+    /// Whether one is an unchanged clone of the other. Reads neither.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.name, self.load, self.exec, self.locked) == (&other.name, other.load, other.exec, other.locked)
+            && self.data.is_same(&other.data)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Medium {
+    /// A host folder. The files that it starts with take up no room.
+    #[default]
+    Folder,
+    Disc,
+    /// Files are found in order, and the empty name means the next one.
+    Tape,
+}
+
+#[derive(Clone)]
+pub struct Disc {
+    pub medium: Medium,
+    pub title: Vec<u8>,
+    /// What Shift+Break does with `!BOOT`: nothing, load, run or exec (0 to 3).
+    pub boot_option: u8,
+    /// The index of the file that the empty name finds next, as on a tape.
+    pub position: usize,
+    /// How many times the catalogue has been written.
+    pub(super) writes: u32,
+    files: Lazy<Vec<File>>,
+    original: Lazy<Vec<File>>,
+}
+
+impl Default for Disc {
+    fn default() -> Self {
+        Self::new(Medium::default(), Vec::new())
+    }
+}
+
+impl Disc {
+    pub fn new(medium: Medium, files: impl Into<Lazy<Vec<File>>>) -> Self {
+        let files = files.into();
+        Self { medium, title: Vec::new(), boot_option: 0, position: 0, writes: 0, original: files.clone(), files }
+    }
+
+    /// The files, oldest first.
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
+    /// The files that the disc was made with.
+    pub fn original_files(&self) -> &[File] {
+        &self.original
+    }
+
+    /// Whether nothing has been written to either since one was cloned from the other. Reads no file.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.files.is_same(&other.files) && (&self.title, self.boot_option) == (&other.title, other.boot_option)
+    }
+
+    pub fn find(&self, name: &FileName) -> Option<&File> {
+        self.index_of(name).map(|index| &self.files[index])
+    }
+
+    /// A tape may hold a name twice, so the search starts where it has been wound to.
+    pub(super) fn index_of(&self, name: &FileName) -> Option<usize> {
+        let count = self.files.len();
+        let start = self.position.min(count);
+        (start..count).chain(0..start).find(|&index| self.files[index].name.matches(name))
+    }
+
+    /// Adds a file, or replaces the one of its name.
+    pub fn put(&mut self, file: File) {
+        self.edit(|files| match files.iter_mut().find(|old| old.name.matches(&file.name)) {
+            Some(old) => *old = file,
+            None => files.push(file),
+        });
+    }
+
+    pub fn remove(&mut self, name: &FileName) {
+        self.edit(|files| files.retain(|file| !file.name.matches(name)));
+    }
+
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Vec<File>)) {
+        let mut files = self.files.to_vec();
+        change(&mut files);
+        self.files = files.into();
+        self.writes = self.writes.wrapping_add(1);
+    }
+}

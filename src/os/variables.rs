@@ -1,0 +1,108 @@
+//! Where the operating system keeps its variables, in pages 0 and 2.
+
+pub const VDU_STATUS: usize = 0xD0;
+pub const STRING_FLAGS: usize = 0xE4;
+pub const REPEAT_COUNTDOWN: usize = 0xE7;
+pub const LINE_BUFFER: u16 = 0xE8;
+/// The last key pressed and the one held from before it, each with its top bit set, or zero.
+pub const NEWEST_KEY: usize = 0xEC;
+pub const OLDER_KEY: usize = 0xED;
+/// A, X and Y of the last OSBYTE or OSWORD.
+pub const LAST_CALL: u16 = 0xEF;
+pub const STACK_AT_ERROR: usize = 0xF0;
+pub const TEXT_POINTER: u16 = 0xF2;
+pub const CURRENT_ROM: usize = 0xF4;
+pub const ROM_POINTER: u16 = 0xF6;
+pub const BUFFER_POINTER: u16 = 0xFA;
+pub const INTERRUPTED_A: usize = 0xFC;
+pub const ESCAPE: usize = super::ESCAPE_FLAG as usize;
+
+/// OSBYTEs 166 to 255 read and write the byte at this address plus their number.
+pub const OSBYTE_VARIABLES: usize = 0x190;
+pub const VSYNC_COUNT: usize = 0x240;
+pub const INPUT_BUFFER: usize = 0x241;
+pub const KEYS_ARE_POLLED: usize = 0x242;
+pub const FIRST_FREE_PAGE: usize = 0x243;
+pub const HIGH_WATER_PAGE: usize = 0x244;
+pub const SERIAL_IS_RAW: usize = 0x245;
+pub const ULA_CONTROL_COPY: usize = 0x248;
+pub const ULA_PALETTE_COPY: usize = 0x249;
+pub const ROM_AT_ERROR: usize = 0x24A;
+pub const BASIC_ROM: usize = 0x24B;
+pub const ADC_CHANNEL: usize = 0x24C;
+pub const ADC_CHANNELS: usize = 0x24D;
+pub const ADC_BITS: usize = 0x24E;
+pub const ACIA_CONTROL_COPY: usize = 0x250;
+pub const FLASH_COUNTDOWN: usize = 0x251;
+pub const FLASH_MARK: usize = 0x252;
+pub const FLASH_SPACE: usize = 0x253;
+pub const REPEAT_DELAY: usize = 0x254;
+pub const REPEAT_PERIOD: usize = 0x255;
+pub const EXEC_HANDLE: usize = 0x256;
+pub const SPOOL_HANDLE: usize = 0x257;
+/// Bit 0 disables Escape, and bit 1 makes Break clear memory.
+pub const ESCAPE_AND_BREAK: usize = 0x258;
+pub const KEYBOARD_DISABLED: usize = 0x259;
+pub const KEYBOARD_STATUS: usize = 0x25A;
+pub const SOUND_SUPPRESSED: usize = 0x262;
+/// The bell's channel, then the three bytes of its note.
+pub const BELL: u16 = 0x263;
+pub const SOFT_KEY_LEFT: usize = 0x268;
+pub const PAGED_LINES: usize = 0x269;
+pub const VDU_QUEUE: usize = 0x26A;
+pub const TAB_CHARACTER: usize = 0x26B;
+pub const ESCAPE_CHARACTER: usize = 0x26C;
+/// What the codes from &C0, &D0, &E0, &F0, &80, &90, &A0 and &B0 are read as.
+pub const FUNCTION_KEY_BASES: usize = 0x26D;
+pub const ESCAPE_IS_A_KEY: usize = 0x275;
+pub const ESCAPE_HAS_NO_EFFECTS: usize = 0x276;
+pub const SYSTEM_VIA_MASK: usize = 0x279;
+pub const OUTPUT_STREAMS: usize = 0x27C;
+pub const CURSOR_KEY_MODE: usize = 0x27D;
+pub const USER_FLAG: usize = 0x281;
+pub const SERIAL_ULA_COPY: usize = 0x282;
+pub const CLOCK_SWITCH: usize = 0x283;
+pub const SOFT_KEYS_DAMAGED: usize = 0x284;
+pub const PRINTER_TYPE: usize = 0x285;
+pub const PRINTER_IGNORES: usize = 0x286;
+/// Three bytes that, if they are a JMP, are called on Break.
+pub const BREAK_INTERCEPT: u16 = 0x287;
+pub const LANGUAGE_ROM: usize = 0x28C;
+pub const LAST_RESET: usize = 0x28D;
+pub const START_UP_OPTIONS: usize = 0x28F;
+pub const TV_SHIFT: usize = 0x290;
+pub const TV_INTERLACE: usize = 0x291;
+pub const INTERVAL_TIMER: u16 = 0x29C;
+pub const ROM_TYPES: usize = 0x2A1;
+pub const INKEY_COUNTDOWN: u16 = 0x2B1;
+/// The longest line, and the lowest and highest characters, that OSWORD 0 accepts.
+pub const LINE_LIMITS: u16 = 0x2B3;
+pub const ADC_LOW_BYTES: usize = 0x2B6;
+pub const ADC_HIGH_BYTES: usize = 0x2BA;
+pub const ADC_LAST_CHANNEL: usize = 0x2BE;
+pub const EVENT_FLAGS: usize = 0x2BF;
+pub const SOFT_KEY_POINTER: usize = 0x2C9;
+pub const NEXT_REPEAT: usize = 0x2CA;
+pub const SOUND_SEMAPHORE: usize = 0x2CE;
+pub const BUFFER_IDLE_FLAGS: usize = 0x2CF;
+pub const BUFFER_OUT_OFFSETS: usize = 0x2D8;
+pub const BUFFER_IN_OFFSETS: usize = 0x2E1;
+pub const FILE_BLOCK: u16 = 0x2EE;
+
+pub const VDU_VARIABLES: usize = 0x300;
+pub const SCREEN_MODE: usize = 0x355;
+
+pub const FIRST_VARIABLE: usize = 0x236;
+/// What a reset puts in the variables, from OSBYTE 166's to OSBYTE 252's.
+#[rustfmt::skip]
+pub const DEFAULTS: [u8; 87] = [
+    0x90, 0x01, 0x9F, 0x0D, 0xA1, 0x02, 0x2B, 0xF0, 0x00, 0x03, // 166: addresses of tables
+    0x00, 0x00, 0x00, 0x00, 0x00, 0x01, 0x00, 0x00, 0x00, 0x00, // 176: input and memory
+    0x00, 0xFF, 0x04, 0x04, 0x00, 0xFF, 0x56, 0x19, 0x19, 0x19, // 186: ROMs, ADC, serial port, flashing
+    0x32, 0x08, 0x00, 0x00, 0x00, 0x00, 0x20, 0x09, 0x00, 0x00, // 196: auto-repeat, files, keyboard
+    0x00, 0x00, 0x00, 0x50, 0x00, 0x03, 0x90, 0x64, 0x06, 0x81, // 206: network, speech, bell
+    0x00, 0x00, 0x00, 0x09, 0x1B, 0x01, 0xD0, 0xE0, 0xF0, 0x01, // 216: Tab, Escape, function keys
+    0x80, 0x90, 0x00, 0x00, 0x00, 0xFF, 0xFF, 0xFF, 0x00, 0x00, // 226: function keys, Escape, interrupt masks
+    0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x64, 0x05, 0x00, 0x01, // 236: streams, serial ULA, clock, printer
+    0x0A, 0x00, 0x00, 0x00, 0x00, 0x00, 0xFF,                   // 246: printer, Break, language
+];
