@@ -21,6 +21,7 @@ pub mod address {
     pub const CRTC_DATA: u16 = 0xFE01;
     pub const ACIA: u16 = 0xFE08;
     pub const SERIAL_ULA: u16 = 0xFE10;
+    pub const STATION_NUMBER: u16 = 0xFE18;
     pub const ULA_CONTROL: u16 = 0xFE20;
     pub const ULA_PALETTE: u16 = 0xFE21;
     pub const ROM_LATCH: u16 = 0xFE30;
@@ -34,8 +35,8 @@ use address::*;
 
 pub(super) const DEVICES: Range<u16> = FRED..0xFF00;
 
-/// The ACIA's status with nothing plugged in: ready to transmit.
-const ACIA_IDLE: u8 = 0x02;
+/// The ACIA's status with nothing plugged in: not clear to send.
+const ACIA_IDLE: u8 = 0x08;
 
 #[derive(Clone)]
 pub(super) struct Roms {
@@ -122,10 +123,10 @@ impl Hardware {
     fn peek_device(&self, address: u16) -> u8 {
         let register = address as u8;
         match address {
-            FRED..SHEILA => 0xFF,
+            FRED..SHEILA | STATION_NUMBER..ULA_CONTROL => 0xFF,
             CRTC_SELECT..ACIA if register & 1 == 1 => self.video.read_crtc(),
             ACIA..SERIAL_ULA if register & 1 == 0 => ACIA_IDLE,
-            CRTC_SELECT..ULA_CONTROL => 0,
+            CRTC_SELECT..STATION_NUMBER => 0,
             SYSTEM_VIA..USER_VIA => self.system_via.peek(register, self.cycles, self.system_inputs()),
             USER_VIA..DISC_CONTROLLER => self.user_via.peek(register, self.cycles, [0xFF; 2]),
             ADC..TUBE => self.adc.peek(register),

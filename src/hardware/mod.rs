@@ -9,7 +9,10 @@ mod keyboard;
 mod pace;
 mod ram;
 mod run;
+mod sound;
 mod system;
+#[cfg(test)]
+mod tests;
 pub mod via;
 pub mod video;
 
@@ -17,13 +20,14 @@ use std::sync::Arc;
 
 pub use adc::Adc;
 pub use bus::{BASIC_SLOT, OS_ROM_START, PAGED_ROM_START, ROM_SIZE, Rom, address};
-pub use cpu::{Cpu, flag};
+pub use cpu::{Bus, Cpu, Instruction, flag};
 pub use keyboard::{Key, Keyboard};
 pub use ram::{RAM_SIZE, Ram};
 pub use run::{Access, WatchHit};
+pub use sound::{MAX_WAV_SECONDS, Synth, wav};
 pub use system::latch;
 pub use via::Via;
-pub use video::Video;
+pub use video::{Picture, PixelSource, Video};
 
 pub const CYCLES_PER_SECOND: u64 = 2_000_000;
 
@@ -118,7 +122,7 @@ impl Hardware {
     /// Records that the firmware has done work that takes a Model B this many cycles.
     #[inline(always)]
     pub fn charge(&mut self, cycles: u64) {
-        self.debt += self.pace.firmware(cycles);
+        self.debt += self.pace.firmware.stretch(cycles);
     }
 
     /// Pays the whole debt, unless that would reach the next event or `limit`.

@@ -1,32 +1,57 @@
 //! How much longer than a Model B the Electron takes.
+//!
+//! Its RAM runs at 1 MHz, and in MODEs 0 to 3 the display takes all of it for 40 µs of each line shown. Published
+//! timings put BASIC at 1.6 times the Model B's time in MODEs 4 to 6 and about 4 times in MODEs 0 to 2 (Electron User,
+//! July 1986), and machine code in RAM at 2 and 4.3 times (Acorn User, September 1983). MODE 3 shows 200 lines, not 256.
+//! The wait is spread evenly over the field.
 
+use super::video::{control, crtc};
 use super::{Hardware, Model};
 
-/// Factors are in 256ths.
-const ONE: u64 = 256;
-
-/// Stretches Model B cycles, carrying fractions so that the total does not depend on how it is split.
+/// Stretches cycles, carrying fractions so that the total does not depend on how it is split.
 #[derive(Clone, Default)]
-pub(super) struct Pace {
-    /// What is added for each cycle of the firmware's work; zero on a Model B.
+pub(super) struct Delay {
+    /// Hundredths of a cycle to add to each; zero on a Model B.
     extra: u64,
     fraction: u64,
 }
 
-impl Pace {
+impl Delay {
     #[inline(always)]
-    pub(super) fn firmware(&mut self, cycles: u64) -> u64 {
+    pub(super) fn stretch(&mut self, cycles: u64) -> u64 {
         if self.extra == 0 {
             return cycles;
         }
         let extra = cycles * self.extra + self.fraction;
-        self.fraction = extra % ONE;
-        cycles + extra / ONE
+        self.fraction = extra % 100;
+        cycles + extra / 100
     }
 }
 
+#[derive(Clone, Default)]
+pub(super) struct Pace {
+    pub firmware: Delay,
+    /// On top of the extra cycle for each access to RAM.
+    pub machine_code: Delay,
+}
+
+/// Percentages of the time, for the firmware and for machine code. They are a little under the published figures
+/// because interrupts are slowed too, and so take a larger share.
+const LOW_BANDWIDTH: (u64, u64) = (156, 100);
+const MODE_3: (u64, u64) = (295, 165);
+const MODES_0_TO_2: (u64, u64) = (355, 195);
+
 impl Hardware {
     pub(super) fn update_pace(&mut self) {
-        self.pace.extra = if self.model == Model::Electron { ONE / 2 } else { 0 };
+        if self.model == Model::Electron {
+            let registers = self.video.registers();
+            let (firmware, machine_code) = match registers.crtc(crtc::LAST_SCAN_LINE) {
+                _ if registers.control() & control::FAST_CLOCK == 0 => LOW_BANDWIDTH,
+                0..8 => MODES_0_TO_2,
+                _ => MODE_3,
+            };
+            self.pace.firmware.extra = firmware - 100;
+            self.pace.machine_code.extra = machine_code - 100;
+        }
     }
 }

@@ -63,6 +63,7 @@ impl<const CAREFUL: bool> Wires<'_, CAREFUL> {
     fn tick(&mut self, address: u16) {
         self.cycles += 1;
         if CAREFUL && self.hardware.model == Model::Electron && address < PAGED_ROM_START {
+            // The Electron's RAM runs at 1 MHz.
             self.cycles += 1;
         }
     }
@@ -71,7 +72,7 @@ impl<const CAREFUL: bool> Wires<'_, CAREFUL> {
     #[inline(always)]
     fn reach_device(&mut self, address: u16) {
         if is_slow(address) {
-            self.cycles += 1 + self.cycles % 2;
+            self.cycles += 2 - self.cycles % 2;
         }
         self.hardware.cycles = self.cycles;
         self.horizon = 0;
@@ -142,7 +143,7 @@ impl Hardware {
     /// Runs one instruction, or takes an interrupt, whether or not PC is a trap.
     pub fn step(&mut self) {
         self.advance_to(self.cycles);
-        let is_interrupted = self.interrupt_is_due();
+        let (start, is_interrupted) = (self.cycles, self.interrupt_is_due());
         let mut cpu = self.cpu;
         let mut wires = Wires::<true> { cycles: self.cycles, horizon: 0, instruction: cpu.pc, hardware: self };
         if is_interrupted {
@@ -150,7 +151,8 @@ impl Hardware {
         } else {
             cpu.execute(&mut wires);
         }
-        let cycles = wires.cycles;
+        let used = wires.cycles - start;
+        let cycles = start + self.pace.machine_code.stretch(used);
         self.cpu = cpu;
         self.advance_to(cycles);
     }

@@ -1,13 +1,20 @@
 //! The maintainers' tools: training, benchmarks and fuzzing. Outside the compatibility promise.
 
+mod cpu;
+
 use std::process::ExitCode;
 
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(name = "listo-workshop", about = "Tools for Listo's maintainers")]
-enum Tool {}
+enum Tool {
+    /// Run published tests of the 6502
+    Cpu(cpu::Args),
+}
 
 pub fn main() -> ExitCode {
-    match Tool::parse() {}
+    match Tool::parse() {
+        Tool::Cpu(args) => cpu::run(args),
+    }
 }

@@ -1,8 +1,13 @@
 //! The NMOS 6502. Every cycle is one access to a [`Bus`], so the bus keeps the time.
 
 mod alu;
+mod disassemble;
 mod execute;
 mod opcodes;
+#[cfg(test)]
+mod tests;
+
+pub use disassemble::Instruction;
 
 pub const STACK_PAGE: u16 = 0x0100;
 pub const RESET_VECTOR: u16 = 0xFFFC;

@@ -1,7 +1,12 @@
 //! The 6845 CRTC and the video ULA: their registers, a short history of them, and the time of vertical sync.
 
+mod glyphs;
+mod picture;
 mod raster;
+mod scan;
+mod teletext;
 
+pub use picture::{Picture, PixelSource};
 use raster::Raster;
 
 /// The CRTC's registers.
@@ -220,9 +225,11 @@ impl Video {
         let mut beam =
             self.beam.unwrap_or_else(|| Raster::after_sync(&self.registers, self.vsyncs[0], self.fields % 2 == 1));
         beam.advance_to(&self.registers, now);
+        // A sync that ends in the middle of this line has already been counted by the beam.
+        let imminent = Some(self.next_vsync).filter(|&sync| sync < beam.line_start + self.registers.cycles_per_line());
         self.registers.0[index] = value;
         self.predict_syncs(beam);
-        self.next_vsync = self.next_vsync.max(now + 1);
+        self.next_vsync = imminent.unwrap_or(self.next_vsync.max(now + 1));
     }
 
     fn predict_syncs(&mut self, mut beam: Raster) {

@@ -1,7 +1,7 @@
 //! The CRTC's vertical counters, moved a scan line at a time.
 
-use super::super::NEVER;
 use super::{Registers, control, crtc};
+use crate::hardware::NEVER;
 
 /// More lines than two frames can have, so a sync that has not come by then never will.
 const SEARCH_LINES: usize = 2 * (128 * 32 + 32);
@@ -14,7 +14,7 @@ pub(super) struct Raster {
     /// The line within the row, counting by ones even where interlace makes the chip count by twos.
     pub scan_line: u8,
     /// The lines still to come after the last row.
-    pub adjust_left: Option<u8>,
+    adjust_left: Option<u8>,
     /// The lines of the sync pulse still to come.
     sync_left: u8,
     is_odd: bool,
@@ -35,11 +35,11 @@ impl Registers {
         if self.control() & control::FAST_CLOCK == 0 { 2 } else { 1 }
     }
 
-    fn cycles_per_line(&self) -> u64 {
+    pub(super) fn cycles_per_line(&self) -> u64 {
         (u64::from(self.crtc(crtc::HORIZONTAL_TOTAL)) + 1) * self.cycles_per_character()
     }
 
-    fn is_interlaced(&self) -> bool {
+    pub(super) fn is_interlaced(&self) -> bool {
         self.crtc(crtc::INTERLACE_AND_DELAY) & 1 != 0
     }
 
