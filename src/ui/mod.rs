@@ -1,6 +1,7 @@
 //! The window. `app` draws it, `shell` is what its features share, and each feature is a `part::Part`.
 
 mod app;
+mod audio;
 mod commands;
 mod document;
 mod editor;
