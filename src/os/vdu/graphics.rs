@@ -141,9 +141,10 @@ fn fill(hw: &mut Hardware, start: Point, is_rightwards: bool, ink: Ink) -> Reque
     let mut canvas = Canvas::new(&mut hw.ram);
     let right = shapes::run_end(&mut canvas, start, 1, belongs);
     let left = if is_rightwards { None } else { shapes::run_end(&mut canvas, start, -1, belongs) }.unwrap_or(start.x);
-    let mut cycles = if is_rightwards { 2300 } else { 1460 };
+    let mut cycles = if is_rightwards { 1400 } else { 1460 };
     if let Some(right) = right {
-        cycles += 2 * canvas.span(left, right, start.y, ink);
+        let passes = if is_rightwards { 7 } else { 4 };
+        cycles += passes * canvas.span(left, right, start.y, ink) / 2;
     }
     // The cursors tell a program that nothing was filled: by being on different rows, or the wrong way round.
     let (first, last) = match right {

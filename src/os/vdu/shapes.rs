@@ -40,15 +40,19 @@ pub fn line(canvas: &mut Canvas, from: Point, to: Point, is_dotted: bool, ink: I
     if misses_sideways || from.y.max(to.y) < window.bottom || from.y.min(to.y) > window.top {
         return 750;
     }
-    let is_steep = from.y.abs_diff(to.y) >= from.x.abs_diff(to.x);
+    let is_steep = from.y.abs_diff(to.y) > from.x.abs_diff(to.x);
     let turn = |point: Point| if is_steep { Point { x: point.y, y: point.x } } else { point };
     let (from, to) = (turn(from), turn(to));
-    let (start, end) = if from.x <= to.x { (from, to) } else { (to, from) };
+    // Only a dotted diagonal shows where it started: at the far end, unless it goes up and to the right.
+    let falls_diagonally = from.y > to.y && from.y.abs_diff(to.y) == from.x.abs_diff(to.x);
+    let (start, end) = if from.x > to.x || falls_diagonally { (to, from) } else { (from, to) };
     let mut across = Slope::new(start.y, end.y, end.x.abs_diff(start.x).into());
     let (mut cycles, mut has_entered, mut is_gap) = (1250, false, false);
     let starts_inside = window.contains(turn(start));
     let mut last_across = start.y;
-    for along in start.x..=end.x {
+    for step in 0..=end.x.abs_diff(start.x) {
+        let along =
+            if start.x <= end.x { start.x.wrapping_add_unsigned(step) } else { start.x.wrapping_sub_unsigned(step) };
         let point = Point { x: along, y: across.next() };
         let is_inside = if is_gap { window.contains(turn(point)) } else { canvas.plot(turn(point), ink) };
         if has_entered && !is_inside {
