@@ -1,6 +1,7 @@
 //! The command line.
 
 mod files;
+mod fix;
 mod terminal;
 
 use std::path::PathBuf;
@@ -34,6 +35,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Restore the listings in OCR text or page images
+    Fix(fix::Args),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -72,6 +75,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => open_window(cli.files),
+        Some(Command::Fix(args)) => fix::run(args),
         Some(Command::Completions { shell }) => print_completions(shell),
     };
     match outcome {

@@ -2,5 +2,11 @@
 
 pub mod document;
 pub mod layout;
+mod record;
+mod restore;
+pub mod review;
 
 pub use document::Document;
+pub use record::Record;
+pub use restore::{LoadError, Restoration, restore};
+pub use review::{Answer, Applied, RestoredLine, RestoredListing};

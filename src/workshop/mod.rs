@@ -1,6 +1,7 @@
 //! The maintainers' tools: training, benchmarks and fuzzing. Outside the compatibility promise.
 
 mod cpu;
+mod train;
 
 use std::process::ExitCode;
 
@@ -11,10 +12,13 @@ use clap::Parser;
 enum Tool {
     /// Run published tests of the 6502
     Cpu(cpu::Args),
+    /// Train the weights by which misread lines are repaired
+    Train(train::Args),
 }
 
 pub fn main() -> ExitCode {
     match Tool::parse() {
         Tool::Cpu(args) => cpu::run(args),
+        Tool::Train(args) => train::run(args),
     }
 }

@@ -1,0 +1,198 @@
+//! `listo fix`: restores the listings in a scan.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use super::{ERRORS_FOUND, Failure, files, terminal};
+use crate::files::{FileError, is_same_file};
+use crate::language::Program;
+use crate::language::rows::{self, RowKind};
+use crate::progress::Progress;
+use crate::repair;
+use crate::scan::{self, Applied, Document, Record, RestoredListing};
+
+const MAX_INPUT: usize = 16 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A listing, a document with listings among prose, or page images. Several files are the pages of one document
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Apply the best reading of every doubtful line, as well as the safe fixes
+    #[arg(long)]
+    guess: bool,
+    /// Print the changes instead of the result
+    #[arg(long)]
+    diff: bool,
+    /// Write the result to a file
+    #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir")]
+    output: Option<PathBuf>,
+    /// Write each listing to a .bas file in this folder
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
+    /// Write the listings' names and the lines to compare with the page, as JSON
+    #[arg(long, value_name = "OUT.json")]
+    report: Option<PathBuf>,
+    /// Write a record of every change from the scan, as Markdown
+    #[arg(long, value_name = "OUT.md")]
+    record: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    listings: &'a [Fixed],
+}
+
+#[derive(Serialize)]
+struct Fixed {
+    file: String,
+    /// Most doubtful first.
+    review: Vec<u16>,
+    #[serde(flatten)]
+    record: Record,
+    #[serde(skip)]
+    before: String,
+    #[serde(skip)]
+    after: String,
+    #[serde(skip)]
+    is_sound: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Failure> {
+    let document = read_document(&args.files)?;
+    let restoration = scan::restore(&document, &Progress::default()).map_err(Failure::new)?;
+    let first = &args.files[0];
+    if restoration.listings.is_empty() {
+        return Err(Failure::in_file(first, "no BASIC listing was found"));
+    }
+    let applied = if args.guess { Applied::Guesses } else { Applied::Safe };
+    let mut names = HashSet::new();
+    let fix = |listing: &RestoredListing| {
+        let text = |applied| in_place(&document, listing, applied).unwrap_or_else(|| listing.text(applied));
+        Fixed {
+            file: file_name(listing, first, &mut names),
+            review: listing.queue().into_iter().map(|index| listing.lines[index].number()).collect(),
+            record: Record::new(listing, applied, &listing.text(applied)),
+            before: text(Applied::Nothing),
+            after: text(applied),
+            is_sound: listing.lines.iter().all(|line| repair::is_sound(line.text(applied))),
+        }
+    };
+    let listings: Vec<Fixed> = restoration.listings.iter().map(fix).collect();
+    write(&args, &listings)?;
+    listings.iter().for_each(summarise);
+    Ok(if listings.iter().all(|listing| listing.is_sound) { ExitCode::SUCCESS } else { ExitCode::from(ERRORS_FOUND) })
+}
+
+fn read_document(paths: &[PathBuf]) -> Result<Document, Failure> {
+    let mut document = Document::default();
+    for path in paths {
+        let bytes = files::read(path, MAX_INPUT)?;
+        let text = Program::from_bytes(&bytes)
+            .map_or_else(|_| String::from_utf8_lossy(&bytes).into_owned(), |program| program.to_text());
+        document.rows.extend(Document::from_text(&text).rows);
+    }
+    Ok(document)
+}
+
+/// The document with its lines replaced, if it is nothing but this listing, one line to a row. Whoever typed it keeps
+/// their indents and blank rows.
+fn in_place(document: &Document, listing: &RestoredListing, applied: Applied) -> Option<String> {
+    let mut rows: Vec<Option<String>> = vec![None; document.rows.len()];
+    for line in &listing.lines {
+        let [row] = line.scanned.rows()[..] else { return None };
+        let start = document.rows[row].text.strip_suffix(&line.scanned.text)?;
+        let is_as_typed = start.is_empty() || start.trim_start().parse() == Ok(line.number());
+        rows[row] = Some(is_as_typed.then(|| format!("{start}{}", line.text(applied)))?);
+    }
+    let is_no_line = |text: &str| text.trim().is_empty() || rows::rows(text)[0].kind == RowKind::Directive;
+    let rows = rows.into_iter().zip(&document.rows);
+    rows.map(|(line, row)| Some(line.or_else(|| is_no_line(&row.text).then(|| row.text.clone()))? + "\n")).collect()
+}
+
+/// A name that is safe on any system, and not yet taken.
+fn file_name(listing: &RestoredListing, input: &Path, taken: &mut HashSet<String>) -> String {
+    const LONGEST: usize = 40;
+    const WINDOWS_DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+    let tidy = |name: &str| {
+        let words = name.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let name: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(LONGEST).collect();
+        let is_device = WINDOWS_DEVICES.contains(&name.trim_end_matches(|last: char| last.is_ascii_digit()));
+        (!name.is_empty() && !is_device).then_some(name)
+    };
+    let from_input = || tidy(input.file_name()?.to_str()?.split('.').next()?);
+    let stem = listing.name.as_deref().and_then(tidy).or_else(from_input).unwrap_or_else(|| "listing".to_owned());
+    let mut name = format!("{stem}.bas");
+    let mut count = 1;
+    while !taken.insert(name.clone()) {
+        count = if count == 1 { taken.len() + 1 } else { count + 1 };
+        name = format!("{stem}-{count}.bas");
+    }
+    name
+}
+
+fn write(args: &Args, listings: &[Fixed]) -> Result<(), Failure> {
+    let joined = |part: &dyn Fn(&Fixed) -> String| listings.iter().map(part).collect::<Vec<_>>().join("\n");
+    let mut outputs: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+    match (&args.output, &args.out_dir, listings) {
+        (Some(path), _, [listing]) => outputs.push((path.clone(), encode(path, &listing.after)?)),
+        (Some(path), ..) if !files::is_standard_stream(path) => {
+            let cause = format!("there are {} listings, and a file holds one. Use --out-dir", listings.len());
+            return Err(Failure::in_file(&args.files[0], cause));
+        }
+        (_, Some(folder), _) => {
+            outputs.extend(listings.iter().map(|listing| (folder.join(&listing.file), listing.after.clone().into())));
+        }
+        _ if args.diff => {}
+        _ => outputs.push(("-".into(), joined(&|listing| listing.after.clone()).into())),
+    }
+    if let Some(path) = &args.report {
+        let json = serde_json::to_string_pretty(&Report { listings }).map_err(Failure::new)?;
+        outputs.push((path.clone(), (json + "\n").into()));
+    }
+    outputs.extend(args.record.clone().map(|path| (path, joined(&|listing| listing.record.to_string()).into())));
+    for (path, _) in outputs.iter().filter(|(path, _)| !files::is_standard_stream(path)) {
+        if args.files.iter().any(|input| is_same_file(input, path)) {
+            return Err(Failure::in_file(path, "this is the input, which is never changed. Name another output"));
+        }
+    }
+    if let Some(folder) = &args.out_dir {
+        std::fs::create_dir_all(folder).map_err(|error| FileError::from_io(folder, &error))?;
+    }
+    // Files first, so that a reader who closes the pipe loses none of them.
+    outputs.sort_by_key(|(path, _)| files::is_standard_stream(path));
+    outputs.iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
+    if args.diff { terminal::print(&listings.iter().map(diff).collect::<String>()) } else { Ok(()) }
+}
+
+fn encode(_path: &Path, text: &str) -> Result<Vec<u8>, Failure> {
+    Ok(text.into())
+}
+
+fn diff(listing: &Fixed) -> String {
+    let diff = similar::TextDiff::from_lines(&listing.before, &listing.after);
+    diff.unified_diff().context_radius(1).header(&format!("{} as scanned", listing.file), &listing.file).to_string()
+}
+
+fn summarise(listing: &Fixed) {
+    const NAMED: usize = 8;
+    let mut parts = Vec::new();
+    let lines = |count: usize| format!("{count} line{}", if count == 1 { "" } else { "s" });
+    if !listing.record.misreadings.is_empty() {
+        parts.push(format!("{} changed", lines(listing.record.misreadings.len())));
+    }
+    if !listing.review.is_empty() {
+        let numbers: Vec<String> = listing.review.iter().take(NAMED).map(u16::to_string).collect();
+        let more = if listing.review.len() > NAMED { ", ..." } else { "" };
+        parts.push(format!("{} to compare with the page ({}{more})", lines(listing.review.len()), numbers.join(", ")));
+    }
+    if !listing.is_sound {
+        parts.push("errors remain, which `listo check` lists".to_owned());
+    }
+    if !parts.is_empty() {
+        terminal::warn(format_args!("{}: {}", listing.file, parts.join("; ")));
+    }
+}

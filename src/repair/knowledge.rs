@@ -1,0 +1,184 @@
+//! What a program's lines, as they are now read, say about each other.
+
+use rustc_hash::FxHashMap;
+
+use super::context::Line;
+use super::lexicon::{self, Lexicon};
+use super::memory::{Memory, Predictor};
+use super::questions::Listener;
+use super::scorer::Scorer;
+use super::search::Neighbours;
+use super::situation::{Carry, Script};
+use super::split::Split;
+use super::token::{Class, Token};
+use super::weights::Weights;
+use super::{knob, syntax};
+use crate::language::token;
+
+/// A line longer than this, in bytes, is far beyond the machine's limit, and is left as it is.
+pub const LONGEST_LINE: usize = 1000;
+
+pub struct View {
+    pub split: Split,
+    pub is_sound: bool,
+    /// Whether it is assembler, if it is sound only as the one or the other.
+    is_assembler: Option<bool>,
+    /// Its tokens are in the memory.
+    is_remembered: bool,
+}
+
+impl View {
+    fn new(text: &str, mut entry: Carry) -> Self {
+        let text = if text.len() > LONGEST_LINE { "" } else { text };
+        let [as_basic, as_assembler] =
+            [false, true].map(|in_assembler| syntax::check(text, in_assembler).fault.is_none());
+        let is_assembler = (as_basic != as_assembler).then_some(as_assembler);
+        entry.in_assembler = is_assembler.unwrap_or(entry.in_assembler);
+        let mut split = Split::new(text, entry);
+        if split.tokens[0].token.class.0 == token::DEF {
+            split = Split::new(text, Carry::default());
+        }
+        Self { split, is_sound: as_basic || as_assembler, is_assembler, is_remembered: false }
+    }
+}
+
+pub struct Knowledge {
+    pub views: Vec<View>,
+    pub lexicon: Lexicon,
+    memory: Memory,
+    /// In order.
+    pub line_numbers: Vec<u16>,
+    /// From 0 for a whole program to 1 for a fragment, in which a name that is never set means nothing.
+    pub incompleteness: f32,
+}
+
+impl Knowledge {
+    /// The lines' tokens and names, with nothing yet in the memory.
+    pub fn bare(lines: &[Line]) -> Self {
+        let mut views: Vec<View> = Vec::with_capacity(lines.len());
+        let mut lexicon = Lexicon::default();
+        for line in lines {
+            let view = View::new(line.text(), views.last().map_or(Carry::default(), |view| view.split.exit));
+            lexicon.add(&view.split);
+            views.push(view);
+        }
+        let mut line_numbers: Vec<u16> = lines.iter().filter_map(|line| line.number).collect();
+        line_numbers.sort_unstable();
+        let incompleteness = ((lexicon.share_unset() - 0.1) * 2.0).clamp(0.0, 0.8);
+        Self { views, lexicon, memory: Memory::default(), line_numbers, incompleteness }
+    }
+
+    pub fn new(lines: &[Line]) -> Self {
+        let mut knowledge = Self::bare(lines);
+        let mut memory = Memory::default();
+        for (index, line) in lines.iter().enumerate() {
+            let view = &knowledge.views[index];
+            let is_vouched_for = line.reading.is_some() || knowledge.unset_names(&view.split).next().is_none();
+            if view.is_sound && is_vouched_for {
+                knowledge.recite(&view.split, &mut memory);
+                knowledge.views[index].is_remembered = true;
+            }
+        }
+        knowledge.memory = memory;
+        knowledge.learn_spellings();
+        knowledge
+    }
+
+    fn recite(&self, split: &Split, memory: &mut Memory) {
+        split
+            .steps(|name| self.lexicon.arity(name))
+            .for_each(|(situation, placed)| memory.hear_token(&situation, placed));
+    }
+
+    /// Learns the author's way with names from those that are well attested, and prices each name by the others.
+    fn learn_spellings(&mut self) {
+        let is_attested = |name: &lexicon::Name| name.uses.sets > 0 && name.uses.reads > 0;
+        for name in self.lexicon.names.values().filter(|name| is_attested(name)) {
+            self.memory.hear_spelling(Script::Name, name.token.free_glyphs());
+        }
+        for name in self.lexicon.names.values_mut() {
+            let mut withheld = Memory::default();
+            if is_attested(name) {
+                withheld.hear_spelling(Script::Name, name.token.free_glyphs());
+            }
+            let predictor = Predictor { weights: Weights::built_in(), memory: &self.memory, withheld: &withheld };
+            name.spelling = Some(predictor.cost_of_spelling(Script::Name, name.token.free_glyphs()));
+        }
+    }
+
+    /// Takes a new reading of a line into the lexicon, and passes on what it carries. The memory stays as it was.
+    pub fn revise(&mut self, index: usize, text: &str) {
+        let view = View::new(text, self.neighbours(index).entry);
+        self.lexicon.remove(&self.views[index].split);
+        self.lexicon.add(&view.split);
+        self.views[index] = view;
+    }
+
+    /// The names that a line reads and nothing sets.
+    pub fn unset_names<'a>(&'a self, split: &'a Split) -> impl Iterator<Item = &'a Token> {
+        let is_set_here = |name: &Token| split.names().any(|placed| placed.sets && placed.token.id == name.id);
+        let read = split.names().filter(|placed| !placed.sets).map(|placed| &placed.token);
+        read.filter(move |name| self.lexicon.uses(name).sets == 0 && !is_set_here(name))
+    }
+
+    pub fn neighbours(&self, index: usize) -> Neighbours {
+        const LOOKAHEAD: usize = 4;
+        let entry = index.checked_sub(1).map_or(Carry::default(), |before| self.views[before].split.exit);
+        let later = self.views[index + 1..].iter().take(LOOKAHEAD).take_while(|view| view.is_sound);
+        let mut later = later.take_while(|view| view.split.tokens[0].token.class != Class::ENTER_ASSEMBLER);
+        Neighbours { entry, next_is_assembler: later.find_map(|view| view.is_assembler) }
+    }
+
+    /// The part of the memory that a line put there, and must not be judged by.
+    pub fn memory_of(&self, index: usize) -> Memory {
+        let mut memory = Memory::default();
+        if self.views[index].is_remembered {
+            self.recite(&self.views[index].split, &mut memory);
+        }
+        memory
+    }
+
+    pub fn scorer<'a>(&'a self, index: usize, number: Option<u16>, withheld: &'a Memory) -> Scorer<'a> {
+        const REACH: usize = 8;
+        let mut nearby: FxHashMap<u32, f32> = FxHashMap::default();
+        let mut nearby_totals: FxHashMap<u8, f32> = FxHashMap::default();
+        for other in index.saturating_sub(REACH)..self.views.len().min(index + REACH + 1) {
+            let names = || self.views[other].split.names().map(|placed| &placed.token);
+            let weight = 2.0 / (1 + other.abs_diff(index)) as f32;
+            for name in names() {
+                // A line speaks for a name of its own only where it has that name again.
+                let uses =
+                    if other == index { names().filter(|same| same.id == name.id).count() as f32 } else { f32::MAX };
+                let weight = weight * (1.0 - 1.0 / uses);
+                *nearby.entry(name.id).or_default() += weight;
+                *nearby_totals.entry(name.class.0).or_default() += weight;
+            }
+        }
+        Scorer {
+            predictor: Predictor { weights: Weights::built_in(), memory: &self.memory, withheld },
+            lexicon: &self.lexicon,
+            own: lexicon::uses_in(&self.views[index].split),
+            nearby,
+            nearby_totals,
+            line_numbers: &self.line_numbers,
+            line_place: self.line_numbers.partition_point(|&other| Some(other) < number),
+            unset: knob(41, 6.0) * (1.0 - self.incompleteness),
+        }
+    }
+
+    /// What it costs for a line of DATA to have another number of items than those around it all have.
+    pub fn cost_of_shape(&self, index: usize, split: &Split) -> f32 {
+        const REACH: usize = 2;
+        let items = |split: &Split| {
+            let commas = split.tokens.iter().filter(|placed| placed.token.glyphs == b",").count();
+            (split.tokens[0].token.class.0 == token::DATA).then_some(commas + 1)
+        };
+        let Some(own) = items(split) else { return 0.0 };
+        let around =
+            (index.saturating_sub(REACH)..self.views.len().min(index + REACH + 1)).filter(|&other| other != index);
+        let counts: Vec<usize> = around.filter_map(|other| items(&self.views[other].split)).collect();
+        let agreeing = |count: usize| counts.iter().filter(|&&other| other == count).count();
+        let most = counts.iter().map(|&count| agreeing(count)).max().unwrap_or(0);
+        (most - agreeing(own)) as f32
+    }
+}

@@ -1,0 +1,154 @@
+//! What one program has answered to the model's questions so far, and chances that blend this with the weights.
+
+use rustc_hash::FxHashMap;
+
+use super::glyph::Glyph;
+use super::questions::{self, Answer, Key, Listener, MAX_CONTEXTS, Question};
+use super::situation::{Letters, Script};
+use super::weights::{Seen, Weights};
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    answers: u32,
+    different: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Memory {
+    contexts: FxHashMap<Key, Tally>,
+    answers: FxHashMap<(Key, u32), u32>,
+}
+
+impl Listener for Memory {
+    fn hear(&mut self, question: &Question, answer: Answer) {
+        for &key in question.local.keys() {
+            let count = self.answers.entry((key, answer.local)).or_default();
+            let tally = self.contexts.entry(key).or_default();
+            tally.different += u32::from(*count == 0);
+            tally.answers += 1;
+            *count += 1;
+        }
+    }
+}
+
+impl Memory {
+    fn count(&self, key: Key, answer: u32) -> u32 {
+        self.answers.get(&(key, answer)).copied().unwrap_or(0)
+    }
+}
+
+/// The weights, and a program's memory less the part that is being judged.
+#[derive(Clone, Copy)]
+pub struct Predictor<'a> {
+    pub weights: &'a Weights,
+    pub memory: &'a Memory,
+    pub withheld: &'a Memory,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Recalled {
+    key: Key,
+    answers: f32,
+    /// How many answers the broader chance is worth.
+    prior: f32,
+    is_withheld: bool,
+}
+
+/// A question with its contexts looked up, ready to price many answers.
+pub struct Odds<'a> {
+    predictor: Predictor<'a>,
+    general: [Option<Seen<'a>>; MAX_CONTEXTS],
+    local: [Option<Recalled>; MAX_CONTEXTS],
+}
+
+impl Odds<'_> {
+    /// `base` is the answer's chance when nothing is known.
+    pub fn chance(&self, answer: Answer, base: f32) -> f32 {
+        let Predictor { memory, withheld, .. } = self.predictor;
+        let general = self.general.iter().map_while(|seen| *seen);
+        let mut chance = general.fold(base, |broader, seen| seen.chance(answer.general, broader));
+        for recalled in self.local.iter().flatten() {
+            let mut count = memory.count(recalled.key, answer.local);
+            if recalled.is_withheld && count > 0 {
+                count = count.saturating_sub(withheld.count(recalled.key, answer.local));
+            }
+            chance = (count as f32 + recalled.prior * chance) / (recalled.answers + recalled.prior);
+        }
+        chance
+    }
+}
+
+pub fn cost_of(chance: f32) -> f32 {
+    -chance.max(f32::MIN_POSITIVE).ln()
+}
+
+impl<'a> Predictor<'a> {
+    pub fn odds(&self, question: &Question) -> Odds<'a> {
+        let mut odds = Odds { predictor: *self, general: [None; MAX_CONTEXTS], local: [None; MAX_CONTEXTS] };
+        let seen = question.general.keys().iter().map_while(|&key| self.weights.seen(key));
+        odds.general.iter_mut().zip(seen).for_each(|(slot, seen)| *slot = Some(seen));
+        for (slot, &key) in odds.local.iter_mut().zip(question.local.keys()) {
+            let Some(tally) = self.memory.contexts.get(&key) else { continue };
+            let withheld = self.withheld.contexts.get(&key).map_or(0, |tally| tally.answers);
+            let answers = tally.answers.saturating_sub(withheld);
+            let prior = question.caution * (tally.different.min(answers) as f32 + 0.5);
+            *slot =
+                (answers > 0).then_some(Recalled { key, answers: answers as f32, prior, is_withheld: withheld > 0 });
+        }
+        odds
+    }
+
+    pub fn chance_of_yes(&self, question: &Question) -> f32 {
+        const SURE: f32 = 0.9999;
+        let odds = self.odds(question);
+        let (yes, no) = (odds.chance(true.into(), 0.5), odds.chance(false.into(), 0.5));
+        (yes / (yes + no)).clamp(1.0 - SURE, SURE)
+    }
+
+    pub fn cost_of_answer(&self, question: &Question, yes: bool) -> f32 {
+        let chance = self.chance_of_yes(question);
+        cost_of(if yes { chance } else { 1.0 - chance })
+    }
+
+    /// What may follow some letters.
+    pub fn speller(&self, letters: Letters, setting: u16) -> Speller<'a> {
+        let ends = self.chance_of_yes(&questions::ending(letters, setting));
+        Speller { letters, ends, odds: self.odds(&questions::letter(letters)) }
+    }
+
+    pub fn cost_of_spelling(&self, script: Script, glyphs: &[Glyph]) -> f32 {
+        let mut letters = Letters::start(script);
+        let mut cost = 0.0;
+        for &glyph in glyphs {
+            cost += self.speller(letters, 0).cost_of_glyph(glyph);
+            letters = letters.then(glyph);
+        }
+        cost + self.speller(letters, 0).cost_of_ending()
+    }
+}
+
+pub struct Speller<'a> {
+    letters: Letters,
+    ends: f32,
+    odds: Odds<'a>,
+}
+
+impl Speller<'_> {
+    pub fn cost_of_ending(&self) -> f32 {
+        cost_of(self.ends)
+    }
+
+    pub fn cost_of_glyph(&self, glyph: Glyph) -> f32 {
+        /// The chance of each glyph when nothing is known.
+        const EVEN: f32 = 1.0 / 70.0;
+        // Programs hold text of every kind, so no glyph is ever out of the question.
+        let oddity = super::knob(8, 0.01);
+        let likely = self.odds.chance(glyph.to_ascii_lowercase().into(), EVEN);
+        let mut chance = (1.0 - self.ends) * (likely * (1.0 - oddity) + EVEN * oddity);
+        if glyph.is_ascii_alphabetic() {
+            let capital = self.odds.predictor.chance_of_yes(&questions::case(self.letters, glyph));
+            chance *= if glyph.is_ascii_uppercase() { capital } else { 1.0 - capital };
+        }
+        cost_of(chance)
+    }
+}

@@ -1,0 +1,339 @@
+//! The beam search from a line's marks to the likeliest things to have been printed.
+
+use std::sync::LazyLock;
+
+use super::candidates::{self, Candidate, Wanted};
+use super::glyph::Glyph;
+use super::knob;
+use super::lattice::{Lattice, Spacing, State};
+use super::lens::Lens;
+use super::questions;
+use super::scorer::{Outlook, Scorer, Standing};
+use super::situation::{Carry, Letters, Role, Script};
+use super::split;
+use super::token::{Class, Token};
+
+/// The signs that may be supplied where the scan has no mark at all.
+static LOSABLE: LazyLock<Vec<Token>> = LazyLock::new(|| {
+    let signs =
+        Class::spellings().filter(|(_, spelling)| spelling.len() == 1 && ",:;'()=-*.\"?!#[]\\".contains(spelling));
+    signs.map(|(class, spelling)| Token::new(class, spelling.as_bytes())).collect()
+});
+const MOST_SUPPLIED: u8 = 2;
+/// What it costs for a line to start or end on the other side of the assembler's brackets from its neighbour.
+const ASSEMBLER_MISMATCH: f32 = 7.0;
+
+/// How hard to look.
+#[derive(Clone, Copy)]
+pub struct Beam {
+    /// How much dearer than the best a partial reading may be.
+    pub width: f32,
+    /// How many are followed from each mark.
+    pub size: usize,
+}
+
+/// What the lines on either side expect.
+#[derive(Clone, Copy)]
+pub struct Neighbours {
+    pub entry: Carry,
+    pub next_is_assembler: Option<bool>,
+}
+
+struct Search<'a> {
+    lens: &'a Lens<'a>,
+    scorer: &'a Scorer<'a>,
+    beam: Beam,
+    lattice: Lattice,
+}
+
+pub fn search(lens: &Lens, scorer: &Scorer, neighbours: Neighbours, beam: Beam) -> Lattice {
+    let entry = neighbours.entry;
+    let starts = [(entry, 0.0), (Carry { in_assembler: !entry.in_assembler, ..entry }, ASSEMBLER_MISMATCH)];
+    let mut search = Search { lens, scorer, beam, lattice: Lattice::new(lens.marks.len(), &starts) };
+    for at in 0..=lens.marks.len() {
+        let limit = search.limit(at);
+        let mut live = Vec::new();
+        for supplied in 0..=MOST_SUPPLIED {
+            let nodes = search.survivors(at, supplied, limit);
+            for &node in nodes.iter().filter(|_| supplied < MOST_SUPPLIED) {
+                search.supply(node, limit - knob(31, 2.0));
+            }
+            live.extend(nodes);
+        }
+        if at < lens.marks.len() {
+            search.advance(at, &live);
+        } else {
+            live.iter().for_each(|&node| search.finish(node, neighbours.next_is_assembler));
+        }
+    }
+    search.lattice
+}
+
+impl Search<'_> {
+    /// The most that it is worth paying to reach a mark, given the readings that have got as far or further.
+    fn limit(&self, at: usize) -> f32 {
+        const LOOKAHEAD: usize = 16;
+        let per_mark = knob(32, 0.7);
+        let ahead = self.lattice.cheapest[at..].iter().take(LOOKAHEAD).enumerate();
+        ahead.map(|(marks, cost)| cost - per_mark * marks as f32).fold(f32::INFINITY, f32::min) + self.beam.width
+    }
+
+    fn survivors(&self, at: usize, supplied: u8, limit: f32) -> Vec<usize> {
+        let nodes = &self.lattice.nodes;
+        let is_live = |&node: &usize| nodes[node].state.supplied == supplied && nodes[node].cost <= limit;
+        let mut live: Vec<usize> = self.lattice.arrivals[at].iter().copied().filter(is_live).collect();
+        live.sort_by(|&a, &b| nodes[a].cost.total_cmp(&nodes[b].cost));
+        // Variants of a text would crowd out the few readings in which the text has ended, and the other way about.
+        let mut room = [if supplied == 0 { self.beam.size } else { self.beam.size / 3 }; 2];
+        room[1] = room[1].div_ceil(2);
+        live.retain(|&node| {
+            let room = &mut room[usize::from(nodes[node].state.situation.text.is_some())];
+            let has_room = *room > 0;
+            *room -= usize::from(has_room);
+            has_room
+        });
+        live
+    }
+
+    fn node(&self, node: usize) -> (State, f32) {
+        (self.lattice.nodes[node].state, self.lattice.nodes[node].cost)
+    }
+
+    fn has_gap(&self, state: &State) -> bool {
+        state.supplied == 0 && self.lens.follows_gap(state.at)
+    }
+
+    /// Tries the glyphs that the scan may have lost after a node.
+    fn supply(&mut self, node: usize, limit: f32) {
+        let (state, so_far) = self.node(node);
+        // A lost glyph tends to leave a space.
+        let relief =
+            if self.has_gap(&state) || state.at == self.lens.marks.len() { knob(33, 0.5) } else { -knob(34, 0.5) };
+        let lens = self.lens;
+        let loss = |glyph: Glyph| (lens.cost_of_loss(state.at, state.last, glyph) - relief).max(0.5);
+        let supplied =
+            |situation, last| State { situation, last, supplied: state.supplied + 1, owes_gap: false, ..state };
+        match state.situation.text {
+            None if so_far + 3.0 < limit => {
+                let mut outlook = self.scorer.outlook(&state.situation);
+                for sign in LOSABLE.iter() {
+                    let mut cost = so_far + loss(sign.glyphs[0]);
+                    if cost < limit {
+                        cost += outlook.cost(sign.class);
+                    }
+                    if cost < limit && !split::would_merge(&state.situation, sign) {
+                        let next = supplied(state.situation.then(sign, false, None), sign.glyphs[0]);
+                        self.lattice.link(node, Spacing::Nothing, &sign.glyphs, next, cost);
+                    }
+                }
+            }
+            Some(letters) if matches!(letters.script, Script::Quoted | Script::Data) => {
+                let (class, glyph) =
+                    if letters.script == Script::Quoted { (Class::QUOTE, b'"') } else { (Class::LETTER, b',') };
+                for has_gap in
+                    [false, true].into_iter().take(1 + usize::from(self.has_gap(&state) && class == Class::QUOTE))
+                {
+                    let cost = so_far + loss(glyph) + self.cost_of_text(&state, letters, has_gap, class, glyph);
+                    if cost < limit {
+                        let next = supplied(state.situation.then(&Token::new(class, &[glyph]), has_gap, None), glyph);
+                        self.lattice.link(
+                            node,
+                            if has_gap { Spacing::AsScanned } else { Spacing::Nothing },
+                            &[glyph],
+                            next,
+                            cost,
+                        );
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The cost of a glyph within text, or of the text's end, and of the space before it.
+    fn cost_of_text(&self, state: &State, mut letters: Letters, has_gap: bool, class: Class, glyph: Glyph) -> f32 {
+        let speller = |letters| self.scorer.predictor.speller(letters, questions::setting(&state.situation));
+        let next = (class == Class::LETTER).then_some(glyph);
+        let mut cost = 0.0;
+        if has_gap && letters.heeds_gap_before(next) {
+            cost += speller(letters).cost_of_glyph(b' ');
+            letters = letters.then(b' ');
+        }
+        cost + next.map_or_else(|| speller(letters).cost_of_ending(), |glyph| speller(letters).cost_of_glyph(glyph))
+    }
+
+    fn advance(&mut self, at: usize, live: &[usize]) {
+        let mut wanted = Wanted::default();
+        let mut in_code = Vec::new();
+        let limit = self.limit(at);
+        for &node in live {
+            let (state, so_far) = self.node(node);
+            if let Some(letters) = state.situation.text {
+                self.advance_in_text(node, letters);
+                continue;
+            }
+            let mut outlook = self.scorer.outlook(&state.situation);
+            let operand = [Class::VARIABLE, Class::STRING_VARIABLE, Class::NUMBER].map(|class| outlook.cost(class));
+            wanted.operand |= operand.iter().any(|cost| so_far + cost < limit);
+            wanted.routine |= state.situation.role == Role::Routine;
+            wanted.assembler |= state.situation.carry.in_assembler;
+            wanted.budget = wanted.budget.max(limit - so_far + knob(35, 4.0));
+            in_code.push((node, outlook));
+        }
+        if in_code.is_empty() {
+            return;
+        }
+        let candidates = candidates::at(self.lens, self.scorer, at, wanted);
+        for candidate in &candidates {
+            let limit = self.limit(candidate.end);
+            for (node, outlook) in &mut in_code {
+                self.try_token(*node, outlook, candidate, limit);
+            }
+        }
+        for (node, _) in in_code {
+            let (state, so_far) = self.node(node);
+            let next = State { at: at + 1, supplied: 0, owes_gap: state.owes_gap || self.has_gap(&state), ..state };
+            let cost = so_far + self.lens.spots[at].stray;
+            if cost < self.limit(at + 1) {
+                self.lattice.link(node, Spacing::Nothing, &[], next, cost);
+            }
+        }
+    }
+
+    fn try_token(&mut self, node: usize, outlook: &mut Outlook, candidate: &Candidate, limit: f32) {
+        let Candidate { token, end, misreading, standing } = candidate;
+        let mut cost = self.lattice.nodes[node].cost + misreading;
+        if cost + Standing::least_cost(standing) > limit {
+            return;
+        }
+        cost += outlook.cost(token.class);
+        if cost + Standing::least_cost(standing) > limit {
+            return;
+        }
+        let state = &self.lattice.nodes[node].state;
+        let situation = &state.situation;
+        let is_out_of_place = if situation.role == Role::Routine {
+            token.class.is_variable() || token.class.is_constant() || token.class.keyword().is_some()
+        } else {
+            token.class.is_routine() || (token.class.is_mnemonic() && !situation.carry.in_assembler)
+        };
+        cost += self.scorer.cost_of_word(situation, token, standing);
+        if is_out_of_place || cost > limit {
+            return;
+        }
+        let (spacing, spacing_cost) = self.spacing(state, token);
+        cost += spacing_cost;
+        if cost <= limit {
+            let situation = situation.then(token, false, standing.arity);
+            let last = token.glyphs.last().copied().unwrap_or(0);
+            self.lattice.link(
+                node,
+                spacing,
+                &token.glyphs,
+                State { situation, at: *end, last, supplied: 0, owes_gap: false },
+                cost,
+            );
+        }
+    }
+
+    fn spacing(&self, state: &State, token: &Token) -> (Spacing, f32) {
+        /// The cost of a gap, or none, of which the scan says nothing.
+        const EITHER_WAY: f32 = 0.4;
+        let has_gap = self.has_gap(state);
+        if state.situation.classes[0] == Class::EDGE {
+            return (Spacing::Nothing, 0.0);
+        }
+        if token.class.is_routine() {
+            return (Spacing::Nothing, self.lens.cost_of_gap_within(state.at));
+        }
+        let is_unseen = state.supplied > 0 || state.owes_gap || self.lens.spots[state.at].row_break.is_some();
+        if !has_gap && split::would_merge(&state.situation, token) {
+            let lost =
+                self.lens.cost_of_space(knob(36, 4.0)) + self.scorer.cost_of_gap(&state.situation, token.class, true);
+            return (Spacing::OneSpace, if is_unseen { 1.0 } else { lost });
+        }
+        let falls_short = self.lens.spots[state.at].row_break.is_some_and(|row_break| row_break.falls_short);
+        let is_usual = || self.scorer.cost_of_gap(&state.situation, token.class, true) < EITHER_WAY;
+        let spacing = match has_gap {
+            true => Spacing::AsScanned,
+            false if (state.owes_gap || falls_short) && is_usual() => Spacing::OneSpace,
+            false => Spacing::Nothing,
+        };
+        (spacing, if is_unseen { EITHER_WAY } else { self.scorer.cost_of_gap(&state.situation, token.class, has_gap) })
+    }
+
+    /// The ways to take the gap before the next mark of a text: whether there was one, how to write it, and the cost.
+    fn text_spacings(&self, state: &State, script: Script) -> [Option<(bool, Spacing, f32)>; 2] {
+        let mark = &self.lens.marks[state.at];
+        if self.has_gap(state) {
+            let may_be_false = mark.gap.len() == 1 && state.last.is_ascii_alphanumeric() && mark.glyph != b'"';
+            let usual = if script == Script::Data { knob(37, 4.0) } else { knob(38, 6.0) };
+            let dropped = (false, Spacing::Nothing, self.lens.cost_of_space(usual));
+            return [Some((true, Spacing::AsScanned, 0.0)), may_be_false.then_some(dropped)];
+        }
+        let row_break = self.lens.spots[state.at].row_break.filter(|_| state.supplied == 0);
+        let added = row_break.map(|row_break| (true, Spacing::OneSpace, if row_break.falls_short { 0.0 } else { 3.0 }));
+        [Some((false, Spacing::Nothing, 0.0)), added]
+    }
+
+    fn advance_in_text(&mut self, node: usize, letters: Letters) {
+        const TRIED: usize = 6;
+        let (state, so_far) = self.node(node);
+        let lens = self.lens;
+        let spot = &lens.spots[state.at];
+        let closer = match letters.script {
+            Script::Quoted => Some((Class::QUOTE, b'"')),
+            Script::Comment => Some((Class::COLON, b':')),
+            _ => None,
+        };
+        // Nothing checks a change to mere words, so it has to be the more convincing.
+        let caution = if letters.script == Script::Data { knob(39, 0.3) } else { knob(40, 1.5) };
+        let ordinary = spot.choices.iter().filter(|choice| closer.is_none_or(|closer| closer.1 != choice.glyph));
+        let mut steps: Vec<(Class, Glyph, usize, f32)> = Vec::new();
+        for choice in ordinary.take(TRIED) {
+            let is_changed = choice.marks > 1 || choice.glyph != lens.glyphs[state.at];
+            steps.push((
+                Class::LETTER,
+                choice.glyph,
+                choice.marks,
+                choice.cost + if is_changed { caution } else { 0.0 },
+            ));
+        }
+        if let Some((class, glyph)) = closer {
+            let costs = [spot.single, spot.double].map(|costs| costs[usize::from(glyph)]);
+            steps.extend([(class, glyph, 1, costs[0]), (class, glyph, 2, costs[1])]);
+        }
+        steps.retain(|step| step.3.is_finite());
+        let limits = [1, 2].map(|marks| self.limit((state.at + marks).min(lens.marks.len())));
+        for (has_gap, spacing, spacing_cost) in self.text_spacings(&state, letters.script).into_iter().flatten() {
+            for &(class, glyph, marks, misreading) in &steps {
+                let mut cost = so_far + spacing_cost + misreading;
+                if cost <= limits[marks - 1] {
+                    cost += self.cost_of_text(&state, letters, has_gap, class, glyph);
+                }
+                if cost <= limits[marks - 1] {
+                    let situation = state.situation.then(&Token::new(class, &[glyph]), has_gap, None);
+                    let next = State { situation, at: state.at + marks, last: glyph, supplied: 0, owes_gap: false };
+                    self.lattice.link(node, spacing, &[glyph], next, cost);
+                }
+            }
+        }
+        let cost = so_far + spot.stray + caution;
+        let keeps_a_gap = !self.has_gap(&state) || lens.marks.get(state.at + 1).is_none_or(|next| next.follows_gap());
+        if cost < limits[0] && keeps_a_gap {
+            self.lattice.link(node, Spacing::Nothing, &[], State { at: state.at + 1, supplied: 0, ..state }, cost);
+        }
+    }
+
+    fn finish(&mut self, node: usize, next_is_assembler: Option<bool>) {
+        const UNCLOSED_STRING: f32 = 16.0;
+        let (state, so_far) = self.node(node);
+        let ending = match state.situation.text {
+            Some(letters) if letters.script == Script::Quoted => UNCLOSED_STRING,
+            Some(letters) => self.cost_of_text(&state, letters, false, Class::EDGE, 0),
+            None => self.scorer.outlook(&state.situation).cost(Class::EDGE),
+        };
+        let is_at_odds = next_is_assembler.is_some_and(|next| next != state.situation.carry.in_assembler);
+        self.lattice.end(node, so_far + ending + if is_at_odds { ASSEMBLER_MISMATCH } else { 0.0 });
+    }
+}

@@ -1,0 +1,202 @@
+//! Splits a line into tokens, taking every character as it stands.
+
+use std::sync::LazyLock;
+
+use super::glyph::Glyph;
+use super::observed::{self, Mark};
+use super::situation::{Carry, Role, Script, Situation};
+use super::token::{Class, Token};
+use crate::language::keywords::{self, flag};
+use crate::language::{is_name_byte, token};
+
+/// The tokens that the keyword table does not have, longest first.
+static SIGNS_AND_MNEMONICS: LazyLock<Vec<(Class, &str)>> = LazyLock::new(|| {
+    let mut spellings: Vec<_> = Class::spellings().filter(|(class, _)| class.keyword().is_none()).collect();
+    spellings.sort_by_key(|(_, spelling)| std::cmp::Reverse(spelling.len()));
+    spellings
+});
+
+/// A token in its line.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    pub token: Token,
+    pub follows_gap: bool,
+    /// It is a name, and is set or defined here.
+    pub sets: bool,
+    /// It is a name, and is given its one definition here.
+    pub defines: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Split {
+    pub entry: Carry,
+    /// The last is the line's edge.
+    pub tokens: Vec<Placed>,
+    pub exit: Carry,
+}
+
+impl Split {
+    pub fn new(text: &str, entry: Carry) -> Self {
+        let marks = observed::marks(text);
+        let glyphs: Vec<Glyph> = marks.iter().map(|mark| mark.glyph).collect();
+        let mut situation = Situation::start(entry);
+        let mut tokens = Vec::new();
+        let (mut at, mut run_end) = (0, 0);
+        while at < marks.len() {
+            if run_end <= at {
+                run_end = end_of_run(&marks, at);
+            }
+            let token = first_token(&glyphs[at..run_end], &situation);
+            let follows_gap = marks[at].follows_gap();
+            at += token.glyphs.len();
+            let is_assigned = situation.role == Role::Target
+                || situation.statement().0 == token::INPUT
+                || token.class != Class::VARIABLE
+                || glyphs.get(at) == Some(&b'=');
+            let sets = token.class.is_name() && situation.sets() && is_assigned;
+            let defines = sets && situation.defines();
+            situation = situation.then(&token, follows_gap, None);
+            tokens.push(Placed { token, follows_gap, sets, defines });
+        }
+        let edge = Token::new(Class::EDGE, &[]);
+        let exit = situation.then(&edge, false, None).carry;
+        tokens.push(Placed { token: edge, follows_gap: false, sets: false, defines: false });
+        Self { entry, tokens, exit }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Placed> {
+        self.tokens.iter().filter(|placed| placed.token.class.is_name())
+    }
+
+    /// Each token, with the situation before it.
+    pub fn steps(&self, arity: impl Fn(&Token) -> Option<u8>) -> impl Iterator<Item = (Situation, &Placed)> {
+        self.tokens.iter().scan(Situation::start(self.entry), move |situation, placed| {
+            let before = *situation;
+            *situation = before.then(&placed.token, placed.follows_gap, arity(&placed.token));
+            Some((before, placed))
+        })
+    }
+
+    /// How many arguments or subscripts follow the name at `index`.
+    pub fn arguments_after(&self, index: usize) -> u8 {
+        let mut rest = self.tokens[index + 1..].iter().map(|placed| &placed.token);
+        if !self.tokens[index].token.class.is_array() && rest.next().is_none_or(|next| next.class != Class::OPEN) {
+            return 0;
+        }
+        let (mut depth, mut count) = (0, 1u8);
+        for token in rest.filter(|token| token.class != Class::LETTER) {
+            match token.glyphs.last() {
+                Some(b'(') => depth += 1,
+                Some(b')') if depth == 0 => break,
+                Some(b')') => depth -= 1,
+                Some(b',') if depth == 0 => count = count.saturating_add(1),
+                _ => {}
+            }
+        }
+        count
+    }
+}
+
+/// Where the run of marks that starts at `start` meets a gap.
+pub fn end_of_run(marks: &[Mark], start: usize) -> usize {
+    start + 1 + marks[start + 1..].iter().take_while(|mark| !mark.follows_gap()).count()
+}
+
+/// The token that starts a run of glyphs.
+pub fn first_token(run: &[Glyph], situation: &Situation) -> Token {
+    let length_of = |start: usize, wanted: fn(Glyph) -> bool| {
+        start + run[start..].iter().take_while(|&&glyph| wanted(glyph)).count()
+    };
+    if let Some(letters) = situation.text {
+        let class = match (letters.script, run[0]) {
+            (Script::Quoted, b'"') => Class::QUOTE,
+            (Script::Comment, b':') => Class::COLON,
+            _ => Class::LETTER,
+        };
+        return Token::new(class, &run[..1]);
+    }
+    if situation.role == Role::Routine && is_name_byte(run[0]) {
+        let class = if situation.classes[0].0 == token::PROC { Class::PROC_NAME } else { Class::FN_NAME };
+        return Token::new(class, &run[..length_of(0, is_name_byte)]);
+    }
+    let is_label = situation.carry.in_assembler && situation.role == Role::Statement;
+    match run {
+        [b'&', ..] => Token::new(Class::HEX, &run[..length_of(1, is_hex_digit)]),
+        [b'0'..=b'9', ..] => Token::new(Class::NUMBER, &run[..number_length(run)]),
+        [b'.', b'0'..=b'9', ..] if !is_label => Token::new(Class::NUMBER, &run[..number_length(run)]),
+        _ => sign_or_mnemonic(run, situation).or_else(|| keyword(run)).unwrap_or_else(|| {
+            if !is_name_byte(run[0]) && !run.starts_with(b"@%") {
+                return Token::new(Class::OTHER, &run[..1]);
+            }
+            let mut length = length_of(1, is_name_byte);
+            length += usize::from(matches!(run.get(length), Some(b'%' | b'$')));
+            length += usize::from(run.get(length) == Some(&b'('));
+            Token::variable(&run[..length])
+        }),
+    }
+}
+
+pub fn is_hex_digit(glyph: Glyph) -> bool {
+    matches!(glyph, b'0'..=b'9' | b'A'..=b'F')
+}
+
+fn number_length(run: &[Glyph]) -> usize {
+    let digits_from = |start: usize| start + run[start..].iter().take_while(|glyph| glyph.is_ascii_digit()).count();
+    let mut length = digits_from(0);
+    if run.get(length) == Some(&b'.') {
+        length = digits_from(length + 1);
+    }
+    match run[length..] {
+        [b'E', b'0'..=b'9', ..] => digits_from(length + 1),
+        [b'E', b'-' | b'+', b'0'..=b'9', ..] => digits_from(length + 2),
+        _ => length,
+    }
+}
+
+fn sign_or_mnemonic(run: &[Glyph], situation: &Situation) -> Option<Token> {
+    let in_assembler = situation.carry.in_assembler;
+    let ends_at = |length: usize| run.get(length).is_none_or(|&next| !is_name_byte(next) && !b"%$(".contains(&next));
+    SIGNS_AND_MNEMONICS.iter().filter(|(_, spelling)| spelling.as_bytes()[0] == run[0].to_ascii_uppercase()).find_map(
+        |&(class, spelling)| {
+            let start = run.get(..spelling.len())?;
+            let fits = if class.is_mnemonic() {
+                in_assembler && situation.role == Role::Statement && start.eq_ignore_ascii_case(spelling.as_bytes())
+            } else {
+                start == spelling.as_bytes()
+                    && (!class.is_register() || (in_assembler && ends_at(1)))
+                    && (class != Class::TOP || !matches!(situation.role, Role::After(_)))
+            };
+            fits.then(|| Token::new(class, start))
+        },
+    )
+}
+
+/// The keyword that starts a run, in full or abbreviated.
+pub fn keyword(run: &[Glyph]) -> Option<Token> {
+    let (keyword, length) = keywords::starting_with(*run.first()?).iter().find_map(|keyword| {
+        let same = keyword.name.bytes().zip(run).take_while(|(wanted, glyph)| wanted == *glyph).count();
+        let is_whole = same == keyword.name.len();
+        (is_whole || run.get(same) == Some(&b'.')).then_some((keyword, same + usize::from(!is_whole)))
+    })?;
+    let name_goes_on = keyword.has(flag::WHOLE_WORD) && run.get(length).is_some_and(|&next| is_name_byte(next));
+    (!name_goes_on).then(|| Token::new(Class(keyword.token), &run[..length]))
+}
+
+/// Whether a token written straight after the last would run into it, and so be read as something else.
+pub fn would_merge(situation: &Situation, next: &Token) -> bool {
+    let Some(&first) = next.glyphs.first() else { return false };
+    match situation.classes[0] {
+        Class::NUMBER => first.is_ascii_digit() || first == b'.',
+        Class::HEX => is_hex_digit(first),
+        Class::LESS => b"=>".contains(&first),
+        Class::GREATER => first == b'=',
+        Class::PROC_NAME | Class::FN_NAME => is_name_byte(first),
+        class if matches!(class, Class::VARIABLE | Class::STRING_VARIABLE) || class.is_register() => {
+            first == b'(' || (situation.ends_open && (is_name_byte(first) || first == b'$'))
+        }
+        Class(token::RND) if first == b'(' => true,
+        Class(token::GET | token::INKEY) => first == b'$',
+        Class(token::MOD) => first == b'E',
+        class => is_name_byte(first) && class.keyword().is_some_and(|keyword| keyword.has(flag::WHOLE_WORD)),
+    }
+}

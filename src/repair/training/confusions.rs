@@ -1,0 +1,188 @@
+//! Learns the channel from rows of print and what OCR made of them.
+
+use std::collections::BTreeMap;
+
+use crate::repair::channel::{Channel, Edit, Merger, NEVER, Table};
+use crate::repair::glyph::{self, GLYPHS, Glyph};
+use crate::repair::habits::{self, Habits};
+use crate::repair::memory::cost_of;
+use crate::repair::observed;
+
+/// Characters that look alike in some typeface. They start the training off, and cover for the engines and printers
+/// that it has not met.
+const LOOK_ALIKES: [&str; 30] = [
+    "0OoQD@©®",
+    "0OCG",
+    "1lI|!iT[]",
+    "1Lt7",
+    "ijJ;",
+    "2Zz?",
+    "5Ss$§",
+    "8B3S&",
+    "6Gb&",
+    "9gq3",
+    "4AhLUkY",
+    "7T?",
+    "({[C<",
+    ")}]>J",
+    "\"'“”‘’™`°*",
+    "-~=—–_·",
+    "*×¥#x%+«",
+    "%¥hk/ZX&",
+    ",.;'’",
+    ":;!s1i",
+    "=z:",
+    "^~*°”'",
+    "EF£€",
+    "PFR",
+    "VUYv¥",
+    "MNHW",
+    "nrmh",
+    "ceo¢é",
+    "<«(",
+    ">»)",
+];
+const LOOK_ALIKE_RATE: f32 = 4e-4;
+/// A row with more than this cost for each glyph was not read at all, or is not the same row.
+const HOPELESS: f32 = 1.8;
+const ROUNDS: usize = 3;
+
+pub struct Page {
+    pub printed: String,
+    pub read: String,
+}
+
+pub fn learn(pages: &[Page]) -> Channel {
+    let mut channel = first_guess();
+    let rows: Vec<_> = pages.iter().flat_map(|page| pair_rows(page, &channel)).collect();
+    for _ in 0..ROUNDS {
+        let mut habits = Habits::default();
+        let mut mergers: BTreeMap<(Glyph, [Glyph; 2]), f32> = BTreeMap::new();
+        let mut pairs = Table::filled(0.0);
+        for (printed, read) in &rows {
+            printed.windows(2).for_each(|pair| *pairs.get_mut(pair[0], pair[1]) += 1.0);
+            let edits = channel.align(printed, read).0;
+            edits.iter().for_each(|&edit| habits.count(edit, 1.0));
+            mergers_in(&edits).for_each(|merger| *mergers.entry(merger).or_default() += 1.0);
+        }
+        channel = smooth(&habits);
+        let common = mergers.into_iter().filter(|&(_, count)| count >= 2.0);
+        let merger = |((read, printed), count): ((Glyph, [Glyph; 2]), f32)| Merger {
+            read,
+            printed,
+            cost: cost_of((count - 0.8) / (pairs.get(printed[0], printed[1]) + 20.0)),
+        };
+        channel.mergers = common.map(merger).collect();
+    }
+    channel
+}
+
+/// A loss beside a glyph that was read may be two glyphs read as one.
+fn mergers_in(edits: &[Edit]) -> impl Iterator<Item = (Glyph, [Glyph; 2])> {
+    edits.windows(2).filter_map(|pair| match *pair {
+        [Edit::Merged { printed, read }, _] => Some((read, printed)),
+        [Edit::Read { printed, read }, Edit::Lost(lost)] => Some((read, [printed, lost])),
+        [Edit::Lost(lost), Edit::Read { printed, read }] => Some((read, [lost, printed])),
+        _ => None,
+    })
+}
+
+fn look_alikes() -> impl Iterator<Item = (Glyph, Glyph)> {
+    let groups = LOOK_ALIKES.iter().map(|group| observed::glyphs(group));
+    let pairs = groups.flat_map(|group| {
+        group.clone().into_iter().flat_map(move |one| group.clone().into_iter().map(move |other| (one, other)))
+    });
+    let cases =
+        (b'a'..=b'z').flat_map(|small| [(small, small.to_ascii_uppercase()), (small.to_ascii_uppercase(), small)]);
+    pairs
+        .chain(cases)
+        .filter(|&(read, printed)| read != printed && read != glyph::UNKNOWN && glyph::PRINTED.contains(&printed))
+}
+
+fn first_guess() -> Channel {
+    let (swaps, doubles) = (Table::filled(7.0), Table::filled(8.0));
+    let mut channel = Channel {
+        swaps,
+        doubles,
+        losses: vec![6.5; GLYPHS],
+        strays: vec![8.5; GLYPHS],
+        mergers: Vec::new(),
+        tidiness: 0.0,
+    };
+    for (read, printed) in look_alikes() {
+        *channel.swaps.get_mut(read, printed) = 4.5;
+        *channel.doubles.get_mut(read, printed) = 6.0;
+    }
+    habits::balance(&mut channel);
+    channel
+}
+
+/// OCR may drop a row or split one, so each row that it gives is tried against the next few that were printed.
+fn pair_rows(page: &Page, channel: &Channel) -> Vec<(Vec<Glyph>, Vec<Glyph>)> {
+    const REACH: usize = 5;
+    let rows = |text: &str| text.lines().map(observed::glyphs).filter(|row| !row.is_empty()).collect::<Vec<_>>();
+    let printed = rows(&page.printed);
+    let mut next = 0;
+    let mut pairs = Vec::new();
+    for read in rows(&page.read) {
+        let cost = |index: usize| channel.align(&printed[index], &read).1 / (printed[index].len() + 2) as f32;
+        let best = (next..printed.len().min(next + REACH))
+            .map(|index| (cost(index), index))
+            .min_by(|a, b| a.0.total_cmp(&b.0));
+        match best {
+            Some((cost, index)) if cost < HOPELESS => {
+                pairs.push((printed[index].clone(), read));
+                next = index + 1;
+            }
+            _ => next += 1,
+        }
+    }
+    pairs
+}
+
+/// Rates from counts. What was seen rarely or never borrows from the reverse misreading, and from chains of two.
+fn smooth(habits: &Habits) -> Channel {
+    /// Added to the times that each glyph was printed.
+    const PADDING: f32 = 40.0;
+    let all = || 0..GLYPHS as Glyph;
+    let times = |printed: Glyph| habits.printed[usize::from(printed)] + PADDING;
+    let total: f32 = habits.printed.iter().sum();
+    let mut seen = Table::filled(0.0);
+    for (read, printed) in all().flat_map(|read| glyph::PRINTED.map(move |printed| (read, printed))) {
+        *seen.get_mut(read, printed) =
+            if read == printed { 0.0 } else { habits.swaps.get(read, printed) / times(printed) };
+    }
+    for (read, printed) in look_alikes() {
+        let rate = seen.get_mut(read, printed);
+        *rate = rate.max(LOOK_ALIKE_RATE);
+    }
+    let likeness = |one: Glyph, other: Glyph| seen.get(one, other) + seen.get(other, one);
+    let spread: Vec<f32> = all().map(|one| all().map(|other| likeness(one, other)).sum::<f32>() + 1e-3).collect();
+    let mut channel = first_guess();
+    for read in all() {
+        let floor = if read == glyph::UNKNOWN {
+            1e-4
+        } else if glyph::is_stranger(read) {
+            8e-6
+        } else {
+            3e-6
+        };
+        let extras: f32 = habits.doubles.of(read).iter().sum();
+        let stray = (habits.strays[usize::from(read)] + 0.1 * extras + 3.0) / total;
+        channel.strays[usize::from(read)] = cost_of(stray);
+        for printed in all() {
+            let through =
+                |middle: Glyph| likeness(printed, middle) * likeness(middle, read) / spread[usize::from(middle)];
+            let borrowed = 0.05 * seen.get(printed, read) + 0.08 * all().map(through).sum::<f32>();
+            let swap = 0.9 * seen.get(read, printed) + borrowed + floor;
+            let counted = (habits.doubles.get(read, printed) - 0.3).max(0.0) / times(printed);
+            let double = counted + if read == printed { 2e-4 } else { 0.06 * swap } + floor / 2.0;
+            let is_possible = glyph::PRINTED.contains(&printed);
+            *channel.swaps.get_mut(read, printed) = if is_possible { cost_of(swap) } else { NEVER };
+            *channel.doubles.get_mut(read, printed) = if is_possible { cost_of(double) } else { NEVER };
+        }
+    }
+    channel.losses = all().map(|lost| cost_of(habits.losses[usize::from(lost)] / times(lost) + 5e-4)).collect();
+    habits::balance(&mut channel);
+    channel
+}

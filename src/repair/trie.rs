@@ -1,0 +1,90 @@
+//! Known words, arranged so that all those that some marks may be a misreading of are found in one walk.
+
+use std::sync::LazyLock;
+
+use super::glyph::Glyph;
+use super::lens::Lens;
+use super::token::{Class, Token};
+
+/// Keywords, signs and mnemonics.
+pub static VOCABULARY: LazyLock<Trie> = LazyLock::new(|| {
+    let mut trie = Trie::default();
+    for (class, spelling) in Class::spellings() {
+        trie.insert(Token::new(class, spelling.as_bytes()));
+        if class.is_mnemonic() {
+            trie.insert(Token::new(class, spelling.to_ascii_lowercase().as_bytes()));
+        }
+    }
+    trie
+});
+
+/// The most that the misreadings in a word may cost, by how many of its glyphs have been matched.
+fn allowance(matched: usize) -> f32 {
+    (super::knob(9, 9.5) + super::knob(10, 2.2) * matched as f32).min(super::knob(11, 22.0))
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    children: Vec<(Glyph, usize)>,
+    words: Vec<Token>,
+}
+
+#[derive(Clone)]
+pub struct Trie {
+    nodes: Vec<Node>,
+}
+
+impl Default for Trie {
+    fn default() -> Self {
+        Self { nodes: vec![Node::default()] }
+    }
+}
+
+struct Walker {
+    node: usize,
+    at: usize,
+    matched: usize,
+    last: Glyph,
+    cost: f32,
+}
+
+impl Trie {
+    pub fn insert(&mut self, word: Token) {
+        let mut node = 0;
+        for &glyph in &word.glyphs {
+            let known = self.nodes[node].children.iter().find(|child| child.0 == glyph).map(|child| child.1);
+            node = known.unwrap_or_else(|| {
+                let child = self.nodes.len();
+                self.nodes[node].children.push((glyph, child));
+                self.nodes.push(Node::default());
+                child
+            });
+        }
+        self.nodes[node].words.push(word);
+    }
+
+    /// Offers each word that may have been printed from `start`, with where it ends and the cost of the misreading.
+    /// A word may be offered more than once.
+    pub fn search<'a>(&'a self, lens: &Lens, start: usize, budget: f32, mut offer: impl FnMut(&'a Token, usize, f32)) {
+        let mut walkers = vec![Walker { node: 0, at: start, matched: 0, last: 0, cost: 0.0 }];
+        while let Some(Walker { node, at, matched, last, cost }) = walkers.pop() {
+            if at > start {
+                self.nodes[node].words.iter().for_each(|word| offer(word, at, cost));
+            }
+            let most = allowance(matched + 1).min(budget);
+            let across = if at > start { cost + lens.cost_of_gap_within(at) } else { cost };
+            for &(glyph, child) in &self.nodes[node].children {
+                let mut step = |taken: usize, cost: f32| {
+                    if cost < most {
+                        walkers.push(Walker { node: child, at: at + taken, matched: matched + 1, last: glyph, cost });
+                    }
+                };
+                step(0, cost + lens.cost_of_loss(at, last, glyph));
+                if let Some(spot) = lens.spots.get(at) {
+                    step(1, across + spot.single[usize::from(glyph)]);
+                    step(2, across + spot.double[usize::from(glyph)]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The trained weights, and the file that holds them: hashed contexts and chances, with no text.
+//!
+//! The file is a signature, a version byte and a deflated body. The body has the channel's costs, then four columns
+//! for the contexts: their keys as differences, their sizes and leftovers, their answers, and the answers' costs.
+
+use std::io::Read;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::channel::Channel;
+use super::questions::Key;
+
+pub const SIGNATURE: &[u8] = b"LISTOWTS";
+pub const VERSION: u8 = 1;
+/// A cost is stored as a byte, in steps of this many nats.
+pub const COST_STEP: f32 = 0.08;
+
+static BUILT_IN: LazyLock<Weights> =
+    LazyLock::new(|| Weights::from_bytes(include_bytes!("weights.bin")).expect("the built-in weights are sound"));
+
+pub struct Weights {
+    pub channel: Channel,
+    contexts: FxHashMap<Key, Place>,
+    answers: Vec<u8>,
+    costs: Vec<u8>,
+    chance_of_cost: [f32; 256],
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    start: u32,
+    length: u8,
+    leftover: u8,
+}
+
+/// The answers that were seen in one context.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    weights: &'a Weights,
+    place: Place,
+}
+
+impl Seen<'_> {
+    /// The chance of an answer, given its chance in a broader context.
+    pub fn chance(&self, answer: Option<u8>, broader: f32) -> f32 {
+        let Weights { answers, costs, chance_of_cost, .. } = self.weights;
+        let start = self.place.start as usize;
+        let found = answer.and_then(|answer| answers[start..][..self.place.length.into()].binary_search(&answer).ok());
+        let own = found.map_or(0.0, |index| chance_of_cost[usize::from(costs[start + index])]);
+        own + chance_of_cost[usize::from(self.place.leftover)] * broader
+    }
+}
+
+impl Weights {
+    pub fn built_in() -> &'static Self {
+        &BUILT_IN
+    }
+
+    pub fn seen(&self, key: Key) -> Option<Seen<'_>> {
+        self.contexts.get(&key).map(|&place| Seen { weights: self, place })
+    }
+
+    /// None unless the bytes are whole and of this version.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let packed = bytes.strip_prefix(SIGNATURE)?.strip_prefix(&[VERSION])?;
+        let mut body = Vec::new();
+        flate2::read::DeflateDecoder::new(packed).read_to_end(&mut body).ok()?;
+        let mut reader = Reader(&body);
+        let channel = Channel::read(&mut reader)?;
+        let count = reader.number()? as usize;
+        let steps: Vec<u32> = (0..count).map(|_| reader.number()).collect::<Option<_>>()?;
+        let (lengths, leftovers) = (reader.bytes(count)?, reader.bytes(count)?);
+        let mut contexts = FxHashMap::with_capacity_and_hasher(count, rustc_hash::FxBuildHasher);
+        let (mut key, mut start): (Key, u32) = (0, 0);
+        for ((step, &length), &leftover) in steps.into_iter().zip(lengths).zip(leftovers) {
+            key = key.checked_add(step)?;
+            contexts.insert(key, Place { start, length, leftover });
+            start += u32::from(length);
+        }
+        let (answers, costs) = (reader.bytes(start as usize)?.to_vec(), reader.bytes(start as usize)?.to_vec());
+        let chance_of_cost = std::array::from_fn(|cost| (cost as f32 * -COST_STEP).exp());
+        Some(Self { channel, contexts, answers, costs, chance_of_cost })
+    }
+}
+
+pub struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..count)
+    }
+
+    /// Seven bits to a byte, lowest first, with the top bit set on all but the last.
+    pub fn number(&mut self) -> Option<u32> {
+        let length = 1 + self.0.iter().take(5).position(|&byte| byte < 0x80)?;
+        Some(self.bytes(length)?.iter().rev().fold(0, |number, &byte| number << 7 | u32::from(byte & 0x7F)))
+    }
+
+    pub fn costs(&mut self, count: usize) -> Option<Vec<f32>> {
+        Some(self.bytes(count)?.iter().map(|&cost| f32::from(cost) * COST_STEP).collect())
+    }
+}

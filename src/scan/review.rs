@@ -1,0 +1,270 @@
+//! A restored listing, and the queue of its lines that a person should compare with the page.
+//!
+//! Lines are named by their index in the listing, which never changes.
+
+use serde::{Deserialize, Serialize};
+
+use super::document::Document;
+use super::layout::{Citation, ScannedLine};
+use crate::language::{NUMBER_WIDTH, rows};
+use crate::repair::{self, Change, Context, Evidence, Reading, Readings, Verdict};
+
+/// The doubt that layout's misgivings stand for.
+const DOUBTFUL_NUMBER: f32 = 0.4;
+const DOUBTFUL_ROWS: f32 = 0.3;
+/// The most lines that are read again after an answer, so that the next question never keeps anyone waiting.
+const RECONSIDERED: usize = 60;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RestoredListing {
+    pub name: Option<String>,
+    pub lines: Vec<RestoredLine>,
+    pub citations: Vec<Citation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RestoredLine {
+    pub scanned: ScannedLine,
+    evidence: Evidence,
+    readings: Readings,
+    pub decision: Option<Decision>,
+}
+
+/// What a person has said that a line is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Decision {
+    pub number: u16,
+    pub text: String,
+}
+
+/// Which changes a listing's text has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applied {
+    /// None: only its layout is restored.
+    Nothing,
+    /// The safe ones, and the decisions.
+    Safe,
+    /// Those, and the best reading of every other line.
+    Guesses,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Accept,
+    /// An index into [`Item::others`].
+    Pick(usize),
+    /// The whole row. If it has no number, the line keeps its own.
+    Edit(String),
+    /// The line is as it was scanned.
+    Keep,
+}
+
+/// One question, ready to be shown.
+#[derive(Clone, Debug)]
+pub struct Item<'a> {
+    /// The rows of the document that the line came from: each one's index and text.
+    pub rows: Vec<(usize, &'a str)>,
+    pub proposed: Proposal,
+    pub others: Vec<Proposal>,
+    pub doubt: f32,
+    pub reason: String,
+    pub citations: Vec<&'a Citation>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    /// What follows the number.
+    pub text: String,
+    /// From [`ScannedLine::text`] to `text`.
+    pub changes: Vec<Change>,
+    pub chance: f32,
+}
+
+/// A line as a row of a listing.
+pub fn row(number: u16, text: &str) -> String {
+    let parting = if text.starts_with(|first: char| first.is_ascii_digit()) { " " } else { "" };
+    format!("{number:>NUMBER_WIDTH$}{parting}{text}")
+}
+
+impl RestoredLine {
+    pub(super) fn new(scanned: ScannedLine, evidence: Evidence, readings: Readings) -> Self {
+        Self { scanned, evidence, readings, decision: None }
+    }
+
+    pub fn number(&self) -> u16 {
+        self.decision.as_ref().map_or(self.scanned.number, |decision| decision.number)
+    }
+
+    /// What follows the number.
+    pub fn text(&self, applied: Applied) -> &str {
+        let is_taken = applied == Applied::Guesses || self.readings.verdict == Verdict::Safe;
+        match (applied, &self.decision, self.readings.all.first()) {
+            (Applied::Nothing, ..) => &self.scanned.text,
+            (_, Some(decision), _) => &decision.text,
+            (_, _, Some(best)) if is_taken => &best.text,
+            _ => &self.scanned.text,
+        }
+    }
+
+    pub fn row(&self, applied: Applied) -> String {
+        row(self.number(), self.text(applied))
+    }
+
+    /// Whether it is in the queue.
+    pub fn is_open(&self) -> bool {
+        let is_unsure = matches!(self.readings.verdict, Verdict::Guess | Verdict::Question);
+        self.decision.is_none() && (is_unsure || self.scanned.number_is_doubtful || self.scanned.rows_are_doubtful)
+    }
+
+    /// The chance that the proposed line is not what was printed.
+    pub fn doubt(&self) -> f32 {
+        let sureness = |is_doubtful: bool, doubt: f32| if is_doubtful { 1.0 - doubt } else { 1.0 };
+        let layout = sureness(self.scanned.number_is_doubtful, DOUBTFUL_NUMBER)
+            * sureness(self.scanned.rows_are_doubtful, DOUBTFUL_ROWS);
+        1.0 - (1.0 - self.readings.doubt) * layout
+    }
+
+    /// Why it was changed or is doubted, in sentences.
+    pub fn reason(&self) -> String {
+        let number = match self.scanned.number_as_scanned.as_str() {
+            _ if !self.scanned.number_is_doubtful => String::new(),
+            "" => "The scan has no number for this line.".to_owned(),
+            scanned => format!("The line's number, scanned as {scanned}, is uncertain."),
+        };
+        let rows = if self.scanned.rows_are_doubtful {
+            "A row may be missing from the line, or not belong to it."
+        } else {
+            ""
+        };
+        let sentences = [self.readings.reason.as_str(), &number, rows];
+        sentences.into_iter().filter(|sentence| !sentence.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn others(&self) -> &[Reading] {
+        self.readings.all.get(1..).unwrap_or_default()
+    }
+
+    fn decide(&self, answer: &Answer) -> Option<Decision> {
+        let (number, text) = match answer {
+            Answer::Accept => (None, self.text(Applied::Guesses)),
+            Answer::Pick(other) => (None, self.others().get(*other)?.text.as_str()),
+            Answer::Keep => (None, self.scanned.text.as_str()),
+            Answer::Edit(row) => match rows::number_span(row) {
+                Some(span) => (Some(rows::parse_line_number(&row[span.clone()])?), &row[span.end..]),
+                None => (None, row.as_str()),
+            },
+        };
+        Some(Decision { number: number.unwrap_or(self.number()), text: text.replace(['\r', '\n'], "") })
+    }
+
+    fn word_changes(&self, text: &str) -> Vec<(String, String)> {
+        repair::word_changes(&self.scanned.text, text)
+    }
+}
+
+impl RestoredListing {
+    pub fn text(&self, applied: Applied) -> String {
+        self.lines.iter().map(|line| line.row(applied) + "\n").collect()
+    }
+
+    /// The open lines, most doubtful first.
+    pub fn queue(&self) -> Vec<usize> {
+        let mut queue: Vec<usize> = (0..self.lines.len()).filter(|&index| self.lines[index].is_open()).collect();
+        queue.sort_by(|&a, &b| self.lines[b].doubt().total_cmp(&self.lines[a].doubt()));
+        queue
+    }
+
+    /// Any line can be shown and answered, whether or not it is open.
+    pub fn item<'a>(&'a self, index: usize, document: &'a Document) -> Item<'a> {
+        let line = &self.lines[index];
+        let propose = |text: &str, chance: f32| Proposal {
+            text: text.to_owned(),
+            changes: repair::changes(&line.scanned.text, text),
+            chance,
+        };
+        let rows = line.scanned.rows().into_iter().filter_map(|row| Some((row, document.rows.get(row)?.text.as_str())));
+        Item {
+            rows: rows.collect(),
+            proposed: propose(line.text(Applied::Guesses), 1.0 - line.doubt()),
+            others: line.others().iter().map(|reading| propose(&reading.text, reading.chance)).collect(),
+            doubt: line.doubt(),
+            reason: line.reason(),
+            citations: self.citations.iter().filter(|citation| citation.number == line.number()).collect(),
+        }
+    }
+
+    /// The other open lines that the same answer would settle, each with what it would become.
+    pub fn like(&self, index: usize, answer: &Answer) -> Vec<(usize, String)> {
+        let model = &self.lines[index];
+        let Some(decision) = model.decide(answer) else { return Vec::new() };
+        let (made, proposed) = (model.word_changes(&decision.text), model.word_changes(model.text(Applied::Guesses)));
+        let settle = |line: &RestoredLine| {
+            let changes_only = |text: &str, allowed: &[(String, String)]| {
+                let changes = line.word_changes(text);
+                !changes.is_empty() && changes.iter().all(|change| allowed.contains(change))
+            };
+            let best = line.text(Applied::Guesses);
+            let is_same_question = changes_only(best, &proposed)
+                || (proposed.is_empty() && best == line.scanned.text && line.reason() == model.reason());
+            if made.is_empty() {
+                return is_same_question.then(|| line.scanned.text.clone());
+            }
+            line.readings
+                .all
+                .iter()
+                .find(|reading| changes_only(&reading.text, &made))
+                .map(|reading| reading.text.clone())
+        };
+        let is_plain = |line: &RestoredLine| !line.scanned.number_is_doubtful && !line.scanned.rows_are_doubtful;
+        let others =
+            self.lines.iter().enumerate().filter(|&(other, line)| other != index && line.is_open() && is_plain(line));
+        others.filter_map(|(other, line)| Some((other, settle(line)?))).collect()
+    }
+
+    /// Settles a line and reconsiders the rest. Gives every line whose [`Applied::Safe`] row has changed.
+    /// An answer that names no reading, or too high a line number, does nothing.
+    pub fn answer(&mut self, index: usize, answer: &Answer) -> Vec<usize> {
+        self.settle(index, answer, Vec::new())
+    }
+
+    /// As [`Self::answer`], for the lines that are [`Self::like`] it too.
+    pub fn answer_all_like(&mut self, index: usize, answer: &Answer) -> Vec<usize> {
+        self.settle(index, answer, self.like(index, answer))
+    }
+
+    fn settle(&mut self, index: usize, answer: &Answer, alike: Vec<(usize, String)>) -> Vec<usize> {
+        let Some(decision) = self.lines[index].decide(answer) else { return Vec::new() };
+        let before: Vec<String> = self.lines.iter().map(|line| line.row(Applied::Safe)).collect();
+        let line = &self.lines[index];
+        let mut words = line.word_changes(&decision.text);
+        words.extend(repair::word_changes(line.text(Applied::Guesses), &decision.text));
+        self.lines[index].decision = Some(decision);
+        for (other, text) in alike {
+            self.lines[other].decision = Some(Decision { number: self.lines[other].number(), text });
+        }
+        self.reconsider(&words);
+        (0..self.lines.len()).filter(|&index| self.lines[index].row(Applied::Safe) != before[index]).collect()
+    }
+
+    /// Reads the open lines again, first those that have any of the words that an answer has ruled on.
+    fn reconsider(&mut self, words: &[(String, String)]) {
+        let to_repair = |line: &RestoredLine| repair::Line {
+            number: Some(line.number()),
+            prefix: String::new(),
+            scanned: line.scanned.text.clone(),
+            evidence: line.evidence.clone(),
+            reading: Some(line.text(Applied::Guesses).to_owned()),
+            is_settled: line.decision.is_some(),
+        };
+        let context = Context::of_lines(self.lines.iter().map(to_repair).collect());
+        let is_touched = |line: &RestoredLine| {
+            let mut words = words.iter().flat_map(|(before, after)| [before, after]).filter(|word| !word.is_empty());
+            words.any(|word| line.scanned.text.contains(word) || line.text(Applied::Guesses).contains(word))
+        };
+        let mut queue = self.queue();
+        queue.sort_by_key(|&index| !is_touched(&self.lines[index]));
+        for index in queue.into_iter().take(RECONSIDERED) {
+            self.lines[index].readings = context.readings(index);
+        }
+    }
+}
