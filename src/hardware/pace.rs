@@ -42,6 +42,13 @@ const MODE_3: (u64, u64) = (295, 165);
 const MODES_0_TO_2: (u64, u64) = (355, 195);
 
 impl Hardware {
+    /// Once the debt is settled, firmware that charges less than this can be sure of settling again.
+    #[inline(always)]
+    pub fn allowance(&self, limit: u64) -> u64 {
+        let room = self.next_event.min(limit).saturating_sub(self.cycles);
+        if self.pace.extra == 0 { room } else { (room / (ONE + self.pace.extra) * ONE).max(1) }
+    }
+
     pub(super) fn update_pace(&mut self) {
         if self.model == Model::Electron {
             let registers = self.video.registers();
