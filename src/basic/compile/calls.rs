@@ -1,0 +1,156 @@
+//! Calls of procedures and functions, their ends, and LOCAL.
+
+use super::target::Target;
+use super::{Compiler, INTEGER, STRING};
+use crate::basic::error::{Fault, Result};
+use crate::basic::heap::Name;
+use crate::basic::memory::Memory;
+use crate::basic::op::{Kind, NameOp, Op, Routine, StringOp};
+use crate::basic::pace;
+use crate::basic::program::{self, is_routine_name_byte};
+
+/// What a call copies from the 6502's stack besides the caller's own bytes: the stack pointer, and for PROC one more
+/// return address.
+const FN_FRAME: i16 = 1;
+const PROC_FRAME: i16 = 3;
+/// The 6502's stack while arguments are worked out, less the bytes that the engine adds for being inside a call.
+const ARGUMENTS_FRAME: i16 = -4;
+const PARAMETER_FRAME: i16 = 3;
+/// The type that follows each argument on BASIC's stack.
+const ARGUMENT_TAG: u16 = 4;
+
+impl Compiler<'_> {
+    /// A call, from just after its PROC or FN.
+    pub(super) fn call(&mut self, routine: Routine) -> Result<()> {
+        let at = self.at - 1;
+        self.at = self.ram.scan(self.at, |byte| !is_routine_name_byte(byte));
+        let length = u8::try_from(self.at - at).ok().filter(|&length| length > 1).ok_or(Fault::BadCall)?;
+        let saved = self.saved + if routine == Routine::Proc { PROC_FRAME } else { FN_FRAME };
+        self.emit(Op::BeginCall { routine, name: at, size: saved + self.held as i16 });
+        self.cost += pace::CALL_ROUTINE + pace::NAME_BYTE * u64::from(length);
+        self.cost += pace::SAVED_STACK_BYTE * u64::from(saved.unsigned_abs());
+        let definition = self.definition(Name { at, length })?;
+
+        let caller = (self.at, self.held, self.saved);
+        (self.at, self.held) = (definition, 0);
+        let parameters = self.parameters()?;
+        let key = std::mem::replace(&mut self.at, caller.0);
+        if !parameters.is_empty() {
+            self.saved = ARGUMENTS_FRAME + PARAMETER_FRAME * parameters.len() as i16;
+            self.arguments(&parameters)?;
+        }
+        (_, self.held, self.saved) = caller;
+        self.emit(Op::Call { key, parameters: parameters.len() as u8 });
+        Ok(())
+    }
+
+    /// The address after the name in the routine's DEF. The first call notes it on the heap.
+    fn definition(&mut self, name: Name) -> Result<u16> {
+        if let Some(value) = self.resolve(name) {
+            self.ram.watch(value..value.saturating_add(2));
+            return Ok(self.ram.word(value));
+        }
+        let definition = program::find_definition(self.ram, name, &mut self.cost)?;
+        self.emit(Op::Name(NameOp::Define { name, definition }));
+        Ok(definition)
+    }
+
+    /// Saves the value of each parameter in a DEF. Addresses that are not fixed are left waiting.
+    fn parameters(&mut self) -> Result<Vec<Target>> {
+        let mut parameters = Vec::new();
+        if !self.eat(b'(') {
+            return Ok(parameters);
+        }
+        self.cost += pace::PARAMETERS;
+        while parameters.is_empty() || self.eat(b',') {
+            let target = self.created_target()?.filter(|_| parameters.len() < usize::from(u8::MAX));
+            let target = target.ok_or(Fault::Arguments)?;
+            self.cost += pace::PARAMETER;
+            self.save(target);
+            parameters.push(target);
+        }
+        self.expect(b')', Fault::Arguments)?;
+        Ok(parameters)
+    }
+
+    /// Saves a target's value until the routine ends, and leaves its address waiting unless it is fixed.
+    fn save(&mut self, target: Target) {
+        self.cost += match target.kind() {
+            Kind::Integer => pace::SAVE_INT,
+            Kind::Real => pace::SAVE_REAL,
+            Kind::String => pace::SAVE_STRING,
+        };
+        let address = target.fixed_address();
+        self.emit(Op::Save { place: target.place, address });
+        if address.is_none() {
+            self.emit(Op::Push);
+        }
+    }
+
+    /// Works out every argument, then assigns them from last to first.
+    fn arguments(&mut self, parameters: &[Target]) -> Result<()> {
+        self.expect(b'(', Fault::Arguments)?;
+        for (index, parameter) in parameters.iter().enumerate() {
+            let found = self.expression()?;
+            self.convert_or(found, parameter.kind(), Fault::Arguments)?;
+            if index + 1 < parameters.len() {
+                let cost = self.cost;
+                self.hold(Some(parameter.kind()));
+                (self.held, self.cost) = (self.held + ARGUMENT_TAG, cost);
+                self.expect(b',', Fault::Arguments)?;
+            }
+        }
+        self.expect(b')', Fault::Arguments)?;
+
+        for (index, &parameter) in parameters.iter().enumerate().rev() {
+            if index + 1 < parameters.len() {
+                self.emit(if parameter.kind() == Kind::String { Op::String(StringOp::Pop) } else { Op::Pop });
+            }
+            if parameter.fixed_address().is_none() {
+                let numbers_above = parameters[..index].iter().filter(|target| target.kind() != Kind::String).count();
+                self.emit(Op::Lift { depth: numbers_above as u8 });
+            }
+            self.store(parameter);
+        }
+        Ok(())
+    }
+
+    pub(super) fn local(&mut self) -> Result<()> {
+        self.emit(Op::Inside { routine: None, otherwise: Fault::NotLocal });
+        while let Some(target) = self.created_target()? {
+            self.cost += pace::LOCAL;
+            self.save(target);
+            let empty = if target.kind() == Kind::String {
+                self.emit_string(StringOp::Literal { at: 0, length: 0 });
+                STRING
+            } else {
+                self.emit(Op::Int(0));
+                INTEGER
+            };
+            self.convert(empty, target.kind())?;
+            self.store(target);
+            if !self.eat(b',') {
+                break;
+            }
+        }
+        self.end_of_statement()
+    }
+
+    pub(super) fn endproc(&mut self) -> Result<()> {
+        self.emit(Op::Inside { routine: Some(Routine::Proc), otherwise: Fault::NoProc });
+        self.end_of_statement()?;
+        self.emit(Op::Leave);
+        Ok(())
+    }
+
+    /// The `=` that ends a function.
+    pub(super) fn function_result(&mut self) -> Result<()> {
+        self.at += 1;
+        self.cost += pace::CALL_FN;
+        self.emit(Op::Inside { routine: Some(Routine::Fn), otherwise: Fault::NoFn });
+        self.tagged_expression()?;
+        self.end_of_statement()?;
+        self.emit(Op::Leave);
+        Ok(())
+    }
+}

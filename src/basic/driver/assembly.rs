@@ -1,0 +1,55 @@
+//! Storing and listing what the assembler makes.
+
+use super::{Activity, Driver, Step};
+use crate::basic::assembler::listing_margin;
+use crate::basic::memory::{CR, Memory, OPT, resident};
+use crate::basic::op::{Assembly, Dialect};
+use crate::language::list_body;
+use std::sync::Arc;
+
+const OPT_LIST: u8 = 1;
+/// From this OPT up, code is stored at O% and not P%.
+const OPT_OFFSET: u8 = 4;
+const P_PERCENT: u16 = resident(b'P');
+const O_PERCENT: u16 = resident(b'O');
+
+impl Driver<'_> {
+    pub(super) fn assemble(&mut self, action: Assembly) -> Step {
+        let (ram, value) = (&mut self.hw.ram, self.basic.engine.value.int);
+        let code = &mut self.basic.gathered;
+        match action {
+            Assembly::Continue(key) => self.basic.activity = Activity::Seeking(key, Dialect::Assembler),
+            Assembly::RestoreOpt => ram.set_byte(OPT, self.basic.engine.pop().int as u8),
+            Assembly::Instruction(instruction, form) => {
+                code.extend(&*instruction.encode(form, value, ram.long(P_PERCENT), ram.byte(OPT))?);
+            }
+            Assembly::Number { size } => code.extend(&value.to_le_bytes()[..size.into()]),
+            Assembly::Text => code.extend(ram.string()),
+            Assembly::Emit { start, end } => self.emit(start, end),
+        }
+        Ok(())
+    }
+
+    fn emit(&mut self, start: u16, end: u16) {
+        let code = std::mem::take(&mut self.basic.gathered);
+        let (address, opt) = (self.hw.ram.long(P_PERCENT), self.hw.ram.byte(OPT));
+        let counters: &[u16] = if opt >= OPT_OFFSET { &[O_PERCENT, P_PERCENT] } else { &[P_PERCENT] };
+        let destination = self.hw.ram.word(counters[0]);
+        for (offset, &byte) in (0..).zip(&code) {
+            self.hw.write(destination.wrapping_add(offset), byte);
+        }
+        for &counter in counters {
+            self.hw.ram.set_long(counter, self.hw.ram.long(counter).wrapping_add(code.len() as i32));
+        }
+        if !code.is_empty() && self.basic.assembled.get(&(address as u16)) != Some(&start) {
+            Arc::make_mut(&mut self.basic.assembled).insert(address as u16, start);
+        }
+        if opt & OPT_LIST != 0 {
+            for byte in listing_margin(address, &code) {
+                if byte == CR { self.new_line() } else { self.print(byte) }
+            }
+            self.print_all(&list_body(self.hw.ram.span(start, usize::from(end - start))));
+            self.new_line();
+        }
+    }
+}
