@@ -46,7 +46,8 @@ impl Hardware {
     #[inline(always)]
     pub fn allowance(&self, limit: u64) -> u64 {
         let room = self.next_event.min(limit).saturating_sub(self.cycles);
-        if self.pace.extra == 0 { room } else { (room / (ONE + self.pace.extra) * ONE).max(1) }
+        let extra = self.pace.firmware.extra;
+        if extra == 0 { room } else { (room / (100 + extra) * 100).max(1) }
     }
 
     pub(super) fn update_pace(&mut self) {
