@@ -10,6 +10,7 @@ use super::op::{Kind, Place, Routine};
 use super::program::{self, HEADER_SIZE, is_routine_name_byte};
 use crate::hardware::{Hardware, Ram};
 use crate::language::{is_name_byte, token, tokenise, tokenise_expression};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,11 +139,30 @@ fn name_at(variables: &[Variable], address: u16) -> String {
     }
 }
 
+/// A PROC or FN that has not returned, as either firmware can describe it.
+#[derive(Clone, Copy, Debug)]
+pub struct OpenCall {
+    pub kind: FrameKind,
+    pub site: u16,
+    /// The address of the caller's PROC or FN token.
+    pub name: u16,
+    /// BASIC's stack pointer after its last value was saved.
+    pub top: u16,
+    /// The number of values saved, of which the first are the parameters.
+    pub saved: u16,
+    pub parameters: u8,
+}
+
 impl Frame {
-    /// The open GOSUBs, FORs and REPEATs, which are wholly in RAM and so can be read under the original ROM too.
-    pub fn loops(ram: &Ram) -> Vec<Self> {
+    /// The PROCs and FNs, then the GOSUBs, FORs and REPEATs, each outermost first, as `calls` must be. BASIC keeps
+    /// them on separate stacks, so nothing says how they interleave.
+    pub fn all(ram: &Ram, calls: &[OpenCall]) -> Vec<Self> {
         let variables = variables(ram);
-        let frames = open_loops(ram).map(|(kind, mut site, variable)| {
+        let mut borrowed = FxHashMap::default();
+        let mut frames: Vec<Self> =
+            calls.iter().rev().map(|call| Self::of_call(ram, call, &variables, &mut borrowed)).collect();
+        frames.reverse();
+        frames.extend(open_loops(ram).map(|(kind, mut site, variable)| {
             // A FOR at the end of a line points into the next line's header.
             let line_start = site.wrapping_sub(HEADER_SIZE - 1);
             if kind == FrameKind::For && ram.byte(line_start) == CR {
@@ -150,8 +170,28 @@ impl Frame {
             }
             let name = variable.map(|address| name_at(&variables, address)).unwrap_or_default();
             Self { kind, site, name, saved: Vec::new() }
-        });
-        frames.collect()
+        }));
+        frames
+    }
+
+    /// `borrowed` holds the values that deeper calls have saved, by address.
+    fn of_call(ram: &Ram, call: &OpenCall, variables: &[Variable], borrowed: &mut FxHashMap<u16, Value>) -> Self {
+        let (mut saved, mut at) = (Vec::new(), call.top);
+        for index in (0..call.saved).rev() {
+            let value = SavedValue::read(ram, at);
+            let outer = match value.place.kind() {
+                Kind::String => Value::String(ram.span(value.at.wrapping_add(1), ram.byte(value.at).into()).to_vec()),
+                _ => Value::read(ram, value.place, value.at),
+            };
+            let current = borrowed.insert(value.target, outer.clone());
+            let current = current.unwrap_or_else(|| Value::read(ram, value.place, value.target));
+            let is_parameter = index < call.parameters.into();
+            saved.push(Saved { name: name_at(variables, value.target), is_parameter, current, outer });
+            at = value.end;
+        }
+        saved.reverse();
+        let name = ram.onwards(call.name.saturating_add(1)).iter().take_while(|&&byte| is_routine_name_byte(byte));
+        Self { kind: call.kind, site: call.site, name: name.map(|&byte| char::from(byte)).collect(), saved }
     }
 }
 
@@ -161,36 +201,16 @@ impl Basic {
         self.engine.calls.len() + usize::from(hw.ram.byte(memory::GOSUB_DEPTH))
     }
 
-    /// The PROCs and FNs, then the GOSUBs, FORs and REPEATs, each outermost first. BASIC keeps those four on separate
-    /// stacks, so nothing says how they interleave.
     pub fn frames(&self, hw: &Hardware) -> Vec<Frame> {
-        let (ram, variables) = (&hw.ram, variables(&hw.ram));
-        let mut borrowed = rustc_hash::FxHashMap::default();
-        let mut frames = Vec::new();
-        for call in self.engine.calls.iter().rev().filter(|call| call.routine != Routine::Detour) {
-            let (mut saved, mut at) = (Vec::new(), call.top);
-            for index in (0..call.saved).rev() {
-                let value = SavedValue::read(ram, at);
-                let outer = match value.place.kind() {
-                    Kind::String => {
-                        Value::String(ram.span(value.at.wrapping_add(1), ram.byte(value.at).into()).to_vec())
-                    }
-                    _ => Value::read(ram, value.place, value.at),
-                };
-                let current = borrowed.insert(value.target, outer.clone());
-                let current = current.unwrap_or_else(|| Value::read(ram, value.place, value.target));
-                let is_parameter = call.back == 0 || index < call.parameters.into();
-                saved.push(Saved { name: name_at(&variables, value.target), is_parameter, current, outer });
-                at = value.end;
-            }
-            saved.reverse();
-            let name = ram.onwards(call.name + 1).iter().take_while(|&&byte| is_routine_name_byte(byte));
-            let kind = if call.routine == Routine::Proc { FrameKind::Proc } else { FrameKind::Fn };
-            frames.push(Frame { kind, site: call.site, name: name.map(|&byte| char::from(byte)).collect(), saved });
-        }
-        frames.reverse();
-        frames.extend(Frame::loops(ram));
-        frames
+        let calls = self.engine.calls.iter().filter(|call| call.routine != Routine::Detour).map(|call| OpenCall {
+            kind: if call.routine == Routine::Proc { FrameKind::Proc } else { FrameKind::Fn },
+            site: call.site,
+            name: call.name,
+            top: call.top,
+            saved: call.saved,
+            parameters: if call.back == 0 { u8::MAX } else { call.parameters },
+        });
+        Frame::all(&hw.ram, &calls.collect::<Vec<_>>())
     }
 }
 

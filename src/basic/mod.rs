@@ -13,7 +13,7 @@ mod engine;
 mod error;
 mod heap;
 mod inspect;
-mod memory;
+pub mod memory;
 mod number;
 mod op;
 mod pace;
@@ -22,7 +22,7 @@ mod rom;
 
 pub use driver::{Basic, Exit};
 pub use error::BasicError;
-pub use inspect::{Frame, FrameKind, Inspected, Inspector, Saved, Value, Variable, data_pointer, variables};
+pub use inspect::{Frame, FrameKind, Inspected, Inspector, OpenCall, Saved, Value, Variable, data_pointer, variables};
 pub use number::Real;
 pub use op::Kind;
 pub use program::{Line, line_at, lines};

@@ -6,7 +6,9 @@ mod names;
 mod strings;
 mod values;
 
-pub use calls::{Call, SavedValue};
+pub use calls::SavedValue;
+
+use calls::Call;
 pub use loops::open_loops;
 
 use super::code::Code;
