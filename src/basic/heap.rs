@@ -115,7 +115,7 @@ pub fn create(ram: &mut Ram, name: Name, size: u16, cycles: &mut u64) -> Result<
 /// Raises the top of the heap, which must stay below the stack, and gives its old value.
 fn claim(ram: &mut Ram, size: usize) -> Result<u16> {
     let start = ram.word(HEAP_TOP);
-    if usize::from(start) + size >= ram.word(STACK).into() {
+    if usize::from(start) + size >= usize::from(ram.word(STACK)) {
         return Err(Fault::NoRoom);
     }
     ram.set_word(HEAP_TOP, start + size as u16);
@@ -125,7 +125,7 @@ fn claim(ram: &mut Ram, size: usize) -> Result<u16> {
 /// [`claim`] for DIM, which may fill the very last byte.
 pub fn claim_for_dim(ram: &mut Ram, size: usize) -> Result<u16> {
     let start = ram.word(HEAP_TOP);
-    if usize::from(start) + size > ram.word(STACK).into() {
+    if usize::from(start) + size > usize::from(ram.word(STACK)) {
         return Err(Fault::DimSpace);
     }
     ram.set_word(HEAP_TOP, start + size as u16);
@@ -168,7 +168,7 @@ pub fn store_string(ram: &mut Ram, at: u16) -> Result<()> {
     if string.length > string.capacity {
         let slack = if string.length < STRING_SLACK { 0 } else { STRING_SLACK };
         let capacity = MAX_STRING.min(string.length + slack);
-        if usize::from(string.address) + string.capacity == ram.word(HEAP_TOP).into() {
+        if usize::from(string.address) + string.capacity == usize::from(ram.word(HEAP_TOP)) {
             claim(ram, capacity - string.capacity)?;
         } else {
             string.address = claim(ram, capacity)?;

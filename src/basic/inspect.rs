@@ -185,7 +185,7 @@ impl Frame {
             };
             let current = borrowed.insert(value.target, outer.clone());
             let current = current.unwrap_or_else(|| Value::read(ram, value.place, value.target));
-            let is_parameter = index < call.parameters.into();
+            let is_parameter = index < u16::from(call.parameters);
             saved.push(Saved { name: name_at(variables, value.target), is_parameter, current, outer });
             at = value.end;
         }

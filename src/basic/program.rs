@@ -143,7 +143,7 @@ pub(super) fn unerase(ram: &mut Ram) {
 fn splice(ram: &mut Ram, start: u16, end: u16, bytes: &[u8]) -> Result<()> {
     let rest = ram.word(TOP).saturating_sub(end);
     let top = usize::from(start) + bytes.len() + usize::from(rest);
-    if !bytes.is_empty() && top > ram.word(HIMEM).into() {
+    if !bytes.is_empty() && top > usize::from(ram.word(HIMEM)) {
         return Err(Fault::LineSpace);
     }
     ram.copy(end, start + bytes.len() as u16, rest.into());
@@ -178,7 +178,7 @@ pub(super) fn store_line(ram: &mut Ram, number: u16, body: &[u8]) -> Result<()> 
 pub(super) fn renumber(ram: &mut Ram, first: u16, step: u16) -> Result<Vec<u16>> {
     let old: Vec<Line> = lines(ram).collect();
     // The real one lists the old numbers above TOP.
-    if usize::from(ram.word(TOP)) + 2 * old.len() >= ram.word(HIMEM).into() {
+    if usize::from(ram.word(TOP)) + 2 * old.len() >= usize::from(ram.word(HIMEM)) {
         return Err(Fault::RenumberSpace);
     }
     let new_number = |index: usize| first.wrapping_add(step.wrapping_mul(index as u16)) & 0x7FFF;

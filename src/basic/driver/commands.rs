@@ -43,7 +43,7 @@ impl Basic {
     /// Puts a tokenised program at PAGE, as LOAD does. Says false, having done nothing, if it would pass HIMEM.
     pub fn load(&mut self, hw: &mut Hardware, bytes: &[u8]) -> bool {
         let ram = &mut hw.ram;
-        let fits = usize::from(ram.page()) + bytes.len() <= ram.word(memory::HIMEM).into();
+        let fits = usize::from(ram.page()) + bytes.len() <= usize::from(ram.word(memory::HIMEM));
         if fits {
             ram.put(ram.page(), bytes);
             program::find_top(ram);

@@ -93,7 +93,7 @@ impl Driver<'_> {
                 return Err(Fault::TypeMismatch.into());
             }
             match gathered[..] {
-                [STRING_MARK, length, ref mut bytes @ ..] if bytes.len() == length.into() => {
+                [STRING_MARK, length, ref mut bytes @ ..] if bytes.len() == usize::from(length) => {
                     bytes.reverse();
                     self.hw.ram.set_string(bytes);
                     value.kind = Kind::String;
