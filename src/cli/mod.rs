@@ -2,6 +2,7 @@
 
 mod files;
 mod fix;
+mod run;
 mod terminal;
 
 use std::path::PathBuf;
@@ -35,10 +36,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(Box<run::Args>),
     /// Restore the listings in OCR text or page images
     Fix(fix::Args),
     /// Print the completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Why a command could not do its work.
@@ -75,6 +79,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => open_window(cli.files),
+        Some(Command::Run(args)) => run::run(*args),
         Some(Command::Fix(args)) => fix::run(args),
         Some(Command::Completions { shell }) => print_completions(shell),
     };

@@ -47,7 +47,7 @@ pub fn graphics_cursors(hw: &Hardware) -> [Point; 2] {
 /// POINT: the logical colour there, or `None` outside the window.
 pub fn point(hw: &mut Hardware, x: i16, y: i16) -> Option<u8> {
     if !has_graphics(&hw.ram) {
-        return None;
+        return Some(0);
     }
     let pixel = to_pixels(&hw.ram, Point { x, y });
     let colour = Canvas::new(&mut hw.ram).read(pixel).map(|(byte, mask)| colours::of_pixel(byte, mask));

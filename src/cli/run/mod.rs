@@ -1,0 +1,111 @@
+//! `listo run`: a program with no window.
+
+mod keys;
+mod outputs;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{ERRORS_FOUND, Failure, files, terminal};
+use crate::hardware::Model;
+use crate::language::Program;
+use crate::machine::{Config, Ending, Hold, Machine, Probes, Script};
+use keys::Keys;
+use outputs::{Outputs, Recorder, Report};
+
+/// Run a program without a window, as fast as the host allows
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  listo run quiz.bas --keys 'Ada|M3|M'
+  listo run maze.bas --hold 99:1:1.5 --seconds 10 --screenshot maze.png
+  listo run sort.bas --break '70:n%>3' --print n% --report -")]
+pub struct Args {
+    /// A listing, a tokenised program, a disc or a tape
+    file: PathBuf,
+    /// Codes for GET and INPUT; |M is Return. Without it, they come from standard input
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    keys: Option<String>,
+    /// Hold a key (its negative INKEY number, without the sign) between two times in seconds
+    #[arg(long, value_name = "KEY:FROM:TO")]
+    hold: Vec<Hold>,
+    /// Stop after this many emulated seconds
+    #[arg(long, value_name = "N", value_parser = parse_seconds)]
+    seconds: Option<f64>,
+    /// PAGE
+    #[arg(long, value_name = "HEX", value_parser = parse_page, default_value = "E00")]
+    page: u16,
+    /// The machine
+    #[arg(long, value_enum, default_value = "b")]
+    model: ModelName,
+    /// The folder that serves as the disc; the program's own unless given
+    #[arg(long, value_name = "FOLDER")]
+    dir: Option<PathBuf>,
+    /// 768 bytes in place of characters 32 to 127
+    #[arg(long, value_name = "FILE")]
+    font: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Outputs")]
+    outputs: Outputs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ModelName {
+    B,
+    Electron,
+}
+
+fn parse_seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| *seconds >= 0.0).ok_or("it should be a number, and not negative")
+}
+
+fn parse_page(text: &str) -> Result<u16, &'static str> {
+    let page = u16::from_str_radix(text.trim_start_matches('&').trim_start_matches("0x"), 16).ok();
+    let page = page.filter(|page| page % 0x100 == 0 && (0x800..0x7C00).contains(page));
+    page.ok_or("it should be a multiple of hex 100 from 800 to 7B00, such as 1900")
+}
+
+fn read_font(path: &Path) -> Result<Box<[u8; 768]>, Failure> {
+    let bytes = files::read(path, 768)?.into_boxed_slice();
+    let length = bytes.len();
+    bytes.try_into().map_err(|_| Failure::in_file(path, format!("a font has 768 bytes, and this has {length}")))
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Failure> {
+    let mut keys = Keys::new(args.keys.as_deref())?;
+    let bytes = files::read(&args.file, 16 << 20)?;
+    let program = match Program::from_bytes(&bytes) {
+        Ok(_) => bytes,
+        Err(_) => Program::from_text(&String::from_utf8_lossy(&bytes))
+            .map_err(|e| Failure::in_file(&args.file, e))?
+            .to_bytes(),
+    };
+    let model = match args.model {
+        ModelName::B => Model::B,
+        ModelName::Electron => Model::Electron,
+    };
+    let font = args.font.as_deref().map(read_font).transpose()?;
+    let mut machine = Machine::new(Config { model, page: args.page, font, ..Config::default() });
+    machine.load(&program).map_err(|error| Failure::in_file(&args.file, error))?;
+    machine.start();
+
+    let mut recorder = Recorder::new(&args.outputs)?;
+    let mut script = Script::new(&machine, &args.hold, args.seconds);
+    let ending = loop {
+        let step = script.advance(&mut machine, Probes::default());
+        recorder.record(&mut machine, step.is_err())?;
+        match step {
+            Ok(_) => {}
+            Err(Ending::Input) => match keys.next() {
+                Some(code) => machine.deliver_key(code),
+                None => break Ending::Input,
+            },
+            Err(ending) => break ending,
+        }
+    };
+    if let Ending::Unsupported(call) = ending {
+        terminal::warn(format!("{}: {call}", files::name(&args.file).display()));
+    }
+    let report = Report::new(&machine, &ending);
+    recorder.finish(&machine, &report)?;
+    Ok(if report.error.is_some() { ExitCode::from(ERRORS_FOUND) } else { ExitCode::SUCCESS })
+}
