@@ -17,6 +17,7 @@ mod machine;
 mod os;
 mod progress;
 mod repair;
+mod samples;
 mod scan;
 #[cfg(feature = "gui")]
 mod ui;

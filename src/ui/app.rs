@@ -11,7 +11,7 @@ use super::part::Part;
 use super::settings::Settings;
 use super::shell::{self, Shell};
 use super::store::Store;
-use super::{files, tools};
+use super::{files, problems, tools};
 
 pub struct App {
     pub shell: Shell,
@@ -33,6 +33,7 @@ impl App {
         let parts: Vec<Box<dyn Part>> = vec![
             Box::new(tools::Editing),
             Box::new(tools::Window),
+            Box::new(problems::Problems::default()),
             Box::new(tools::Find::default()),
             Box::new(files::Files::new(&mut shell)),
         ];

@@ -83,6 +83,7 @@ commands! {
         QuickFix "Apply the first fix" [CMD Period] Fix;
         ShowFixes "Show fixes…" [ALT Enter];
         FixAllSafe "Apply all safe fixes" [];
+        RestoreDismissed "Bring back dismissed problems" [];
         NextProblem "Next problem" [PLAIN F8];
         PreviousProblem "Previous problem" [SHIFT F8];
     } {

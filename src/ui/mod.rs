@@ -2,12 +2,15 @@
 
 mod app;
 mod audio;
+#[cfg(feature = "workshop")]
+mod benchmark;
 mod commands;
 mod document;
 mod editor;
 mod files;
 mod look;
 mod part;
+mod problems;
 mod settings;
 mod shell;
 mod store;
@@ -18,6 +21,9 @@ mod tools;
 use std::path::PathBuf;
 
 use eframe::egui::ViewportBuilder;
+
+#[cfg(feature = "workshop")]
+pub use benchmark::time_keystrokes;
 
 const FIRST_SIZE: [f32; 2] = [1280.0, 800.0];
 const SMALLEST_SIZE: [f32; 2] = [720.0, 460.0];

@@ -28,6 +28,8 @@ pub struct Settings {
     pub expands_abbreviations: bool,
     pub raises_keywords: bool,
     pub suggests_words: bool,
+    /// Where programs are loaded, for running and for checking that they fit.
+    pub page: u16,
     /// The names of the lint rules that are turned off.
     pub rules_off: BTreeSet<String>,
     /// The latest first.
@@ -48,6 +50,7 @@ impl Default for Settings {
             expands_abbreviations: true,
             raises_keywords: false,
             suggests_words: true,
+            page: crate::lint::Options::default().page,
             rules_off: BTreeSet::new(),
             recent_files: Vec::new(),
             layout: BTreeMap::new(),

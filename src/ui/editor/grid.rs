@@ -22,8 +22,11 @@ pub struct Metrics {
 impl Metrics {
     pub fn new(ui: &Ui, size: f32) -> Self {
         const SAMPLE: usize = 128;
-        let font = FontId::monospace(size);
-        let sample = ui.painter().layout_no_wrap("0".repeat(SAMPLE), font.clone(), Color32::PLACEHOLDER).size();
+        let measure = |font| ui.painter().layout_no_wrap("0".repeat(SAMPLE), font, Color32::PLACEHOLDER).size();
+        // The nearest size whose characters are a whole number of pixels wide, so that all are equally crisp.
+        let width = measure(FontId::monospace(size)).x / SAMPLE as f32;
+        let font = FontId::monospace(size * width.round_to_pixels(ui.pixels_per_point()) / width);
+        let sample = measure(font.clone());
         let cell = vec2(sample.x / SAMPLE as f32, (size * LINE_SPACING).round_to_pixels(ui.pixels_per_point()));
         Self { font, cell, text_drop: (cell.y - sample.y) / 2.0 }
     }

@@ -148,6 +148,7 @@ impl Editor {
             view.scroll_to(reveal, document, &grid, margin);
         }
 
+        ui.spacing_mut().scroll.fade.strength = 0.0;
         let is_wrapped = matches!(wrap, Wrap::Window(_));
         let area = ScrollArea::new([!is_wrapped, true]).id_salt(document.id()).auto_shrink(false).animated(false);
         let area = area.scroll_offset(vec2(if is_wrapped { 0.0 } else { view.scroll.x }, view.scroll.y));

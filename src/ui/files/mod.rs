@@ -4,6 +4,7 @@ pub mod disk;
 mod open;
 mod origin;
 mod recovery;
+pub mod samples;
 mod save;
 mod watch;
 
@@ -51,7 +52,7 @@ impl Part for Files {
         use Command::*;
         let document = shell.documents.active();
         Some(CommandState::enabled_if(match command {
-            New | Open | Quit => true,
+            New | Open | OpenSample | Quit => true,
             OpenRecent => !shell.settings.recent_files.is_empty(),
             Save | SaveAs | Close => document.is_some(),
             Revert => document.is_some_and(|document| document.origin.is_some() && document.is_modified()),
@@ -64,6 +65,7 @@ impl Part for Files {
             (Command::New, _) => new_program(shell),
             (Command::Open, _) => open::choose(shell),
             (Command::OpenRecent, _) => choose_recent(shell),
+            (Command::OpenSample, _) => samples::choose(shell),
             (Command::Quit, _) => save::quit(shell),
             (Command::Save, Some(id)) => save::save(shell, id, Box::new(|_| ())),
             (Command::SaveAs, Some(id)) => save::save_as(shell, id, Box::new(|_| ())),

@@ -184,8 +184,24 @@ impl<'a> ListRow<'a> {
         self.left(text, FontId::proportional(size::TEXT), colour)
     }
 
+    pub fn small_text(self, text: &str) -> Self {
+        let weak = Palette::of(self.ui).weak_text;
+        self.left(text, FontId::proportional(size::SMALL_TEXT), weak)
+    }
+
     pub fn code(self, text: &str, colour: Color32) -> Self {
         self.left(text, FontId::monospace(size::CODE), colour)
+    }
+
+    /// A button at the right, and whether it was clicked. Add it before the text that should give way to it.
+    pub fn button(&mut self, icon: Icon, colour: Color32, name: &str) -> bool {
+        let rect = self.free.with_min_x(self.free.right() - size::CONTROL);
+        self.free.max.x = rect.left();
+        let response = self.ui.interact(rect, self.response.id.with(name), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+        paint_feedback(self.ui, &response, rect);
+        icon.paint(self.ui.painter(), rect.center(), size::ICON, colour);
+        response.on_hover_text(name).clicked()
     }
 
     /// Code with a tint behind one span of it.
@@ -222,12 +238,31 @@ impl<'a> ListRow<'a> {
 }
 
 /// A scrolling list of `ListRow`s, of which only the visible ones are drawn.
-pub fn list(ui: &mut Ui, name: &str, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+pub fn list(ui: &mut Ui, name: &str, count: usize, row: impl FnMut(&mut Ui, usize)) {
+    list_following(ui, name, count, None, row);
+}
+
+/// A `list` that scrolls to the selected row whenever that changes.
+pub fn list_following(
+    ui: &mut Ui,
+    name: &str,
+    count: usize,
+    selected: Option<usize>,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
+    let id = ui.make_persistent_id(name);
+    let was_selected = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), selected));
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.add_space(3.0);
         let area = eframe::egui::ScrollArea::vertical().id_salt(name).auto_shrink(false);
-        area.show_rows(ui, size::ROW, count, |ui, visible| visible.for_each(|index| row(ui, index)));
+        area.show_rows(ui, size::ROW, count, |ui, visible| {
+            if let Some(index) = selected.filter(|_| selected != was_selected) {
+                let top = ui.cursor().top() + (index as f32 - visible.start as f32) * size::ROW;
+                ui.scroll_to_rect(Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + size::ROW), None);
+            }
+            visible.for_each(|index| row(ui, index));
+        });
     });
 }
 

@@ -1,6 +1,6 @@
 //! A list that narrows as you type: the command palette and its relations.
 
-use eframe::egui::{Key, ScrollArea, Ui};
+use eframe::egui::{Frame, Key, ScrollArea, Ui};
 
 use super::{Flow, Shell};
 use crate::ui::look::widgets::{self, ListRow};
@@ -13,18 +13,30 @@ const MOST_MATCHES: usize = 300;
 pub struct Choice {
     label: String,
     detail: String,
+    preview: String,
     icon: Option<Icon>,
     action: Box<dyn Fn(&mut Shell)>,
 }
 
 impl Choice {
     pub fn new(label: impl Into<String>, action: impl Fn(&mut Shell) + 'static) -> Self {
-        Self { label: label.into(), detail: String::new(), icon: None, action: Box::new(action) }
+        Self {
+            label: label.into(),
+            detail: String::new(),
+            preview: String::new(),
+            icon: None,
+            action: Box::new(action),
+        }
     }
 
     /// Weak text at the right.
     pub fn detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
+    }
+
+    /// Code to show below the list while this choice is selected.
+    pub fn preview(self, preview: impl Into<String>) -> Self {
+        Self { preview: preview.into(), ..self }
     }
 
     pub fn icon(self, icon: Icon) -> Self {
@@ -42,8 +54,17 @@ pub struct Picker {
 impl Picker {
     /// `name` says what to type, as in "Type a command".
     pub fn open(shell: &mut Shell, name: &'static str, choices: Vec<Choice>) {
-        let mut picker = Self { name, choices, query: String::new(), selected: 0 };
-        shell.dialog("", WIDTH, move |ui, shell| picker.ui(ui, shell));
+        Self::open_with_caption(shell, "", name, choices);
+    }
+
+    pub fn open_with_caption(shell: &mut Shell, caption: &str, name: &'static str, choices: Vec<Choice>) {
+        let (caption, mut picker) = (caption.to_owned(), Self { name, choices, query: String::new(), selected: 0 });
+        shell.dialog("", WIDTH, move |ui, shell| {
+            if !caption.is_empty() {
+                Frame::new().inner_margin(4).show(ui, |ui| ui.label(&caption));
+            }
+            picker.ui(ui, shell)
+        });
     }
 
     fn ui(&mut self, ui: &mut Ui, shell: &mut Shell) -> Flow {
@@ -79,6 +100,12 @@ impl Picker {
                 widgets::padded(ui, |ui| ui.weak("Nothing matches"));
             }
         });
+        if let Some((_, choice)) = matches.get(self.selected).filter(|(_, choice)| !choice.preview.is_empty()) {
+            Frame::new().fill(palette.editor).corner_radius(size::CORNER).inner_margin(size::GAP).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                ui.monospace(&choice.preview);
+            });
+        }
         picked.inspect(|choice| (choice.action)(shell)).map_or(Flow::Stay, |_| Flow::Close)
     }
 }

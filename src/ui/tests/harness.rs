@@ -18,6 +18,8 @@ use crate::ui::store::Store;
 
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// Long enough to count as a gap in the typing.
+const PAUSE_SECONDS: f64 = 0.3;
 const FRAME_SECONDS: f32 = 0.02;
 
 pub struct Window {
@@ -125,7 +127,7 @@ impl Window {
 
     /// Waits for all background work, such as opening and checking.
     pub fn finish_jobs(&mut self) {
-        self.step();
+        self.pass_seconds(PAUSE_SECONDS);
         while self.shell().has_jobs() {
             self.wait_until("the jobs end", |window| !window.shell().has_jobs());
         }

@@ -1,4 +1,6 @@
 //! Tests that use the real window as a person would.
 
 mod editing;
+mod files;
 pub mod harness;
+mod problems;

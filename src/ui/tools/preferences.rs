@@ -1,7 +1,8 @@
 //! The Settings dialog, and choosing a theme.
 
-use eframe::egui::{ComboBox, DragValue, Grid, RichText, Slider, Ui};
+use eframe::egui::{CollapsingHeader, ComboBox, DragValue, Grid, RichText, Slider, Ui};
 
+use crate::lint::RULES;
 use crate::ui::look::{Icon, Theme, ThemeChoice, widgets};
 use crate::ui::settings::{CODE_SIZES, PRINTED_WIDTHS};
 use crate::ui::shell::{Choice, FileRequest, Flow, Picker, Shell};
@@ -61,10 +62,24 @@ fn typing_ui(ui: &mut Ui, shell: &mut Shell) {
 }
 
 fn checks_ui(ui: &mut Ui, shell: &mut Shell) {
-    if shell.settings.rules_off.is_empty() {
-        ui.weak("Every rule is on. A problem's list of fixes can turn its rule off.");
-    }
-    shell.settings.rules_off.retain(|rule| !ui.checkbox(&mut false, rule).changed());
+    ui.horizontal(|ui| {
+        ui.label("PAGE");
+        for (page, name) in [(0x0E00, "&E00, as with tape"), (0x1900, "&1900, as with discs")] {
+            ui.radio_value(&mut shell.settings.page, page, name);
+        }
+    });
+    let rules_off = &mut shell.settings.rules_off;
+    let title = format!("Rules: {} on, {} off", RULES.len().saturating_sub(rules_off.len()), rules_off.len());
+    CollapsingHeader::new(title).id_salt("rules").show(ui, |ui| {
+        for rule in RULES.iter() {
+            let mut is_on = !rules_off.contains(rule.name);
+            if ui.checkbox(&mut is_on, rule.name).on_hover_text(rule.explanation).changed()
+                && !rules_off.remove(rule.name)
+            {
+                rules_off.insert(rule.name.to_owned());
+            }
+        }
+    });
 }
 
 pub fn choose_theme(shell: &mut Shell) {

@@ -1,0 +1,71 @@
+//! Times the frame that follows a keystroke in a long listing, without a display.
+
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Context, Event, Key, Modifiers, Pos2, RawInput, Rect};
+
+use super::FIRST_SIZE;
+use super::app::App;
+use super::store::Store;
+
+const TYPED: &str = ":IF score%>best% THEN PROCcheer(score%,2):GOTO 10\nPRINT TAB(3,4);\"Again?\"";
+const ROUNDS: usize = 5;
+/// A fast typist's pace. Background work starts in longer gaps than this.
+const KEY_SECONDS: f64 = 0.1;
+const GAP_SECONDS: f64 = 1.0;
+
+struct Bench {
+    ctx: Context,
+    app: App,
+    time: f64,
+}
+
+impl Bench {
+    /// All the window's work for one frame, up to the triangles that the GPU would be sent.
+    fn frame(&mut self, events: Vec<Event>, seconds_later: f64) -> Duration {
+        self.time += seconds_later;
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, FIRST_SIZE.into()));
+        let input = RawInput { events, screen_rect, time: Some(self.time), ..RawInput::default() };
+        let start = Instant::now();
+        let mut output = self.ctx.run_ui(input, |ui| {
+            self.app.think();
+            self.app.draw(ui);
+        });
+        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+        output.textures_delta.clear();
+        start.elapsed()
+    }
+
+    fn rest(&mut self) {
+        self.frame(Vec::new(), GAP_SECONDS);
+        self.frame(Vec::new(), GAP_SECONDS);
+        while self.app.shell.has_jobs() {
+            std::thread::sleep(Duration::from_millis(10));
+            self.frame(Vec::new(), 0.0);
+        }
+    }
+}
+
+/// The time of each keystroke's frame, as a few statements are typed into the middle of `text`.
+pub fn time_keystrokes(text: &str) -> std::io::Result<Vec<Duration>> {
+    let (folder, ctx) = (tempfile::tempdir()?, Context::default());
+    let mut bench = Bench { app: App::new(&ctx, Store::new(folder.path().to_owned()), Vec::new()), ctx, time: 0.0 };
+    bench.app.shell.documents.add("benchmark", text);
+    let mut times = Vec::new();
+    for round in 1..=ROUNDS {
+        if let Some(document) = bench.app.shell.documents.active_mut() {
+            document.set_cursor(document.row_end(document.rows().len() * round / (ROUNDS + 1)));
+        }
+        bench.rest();
+        for character in TYPED.chars() {
+            let (key, modifiers) = (Key::Enter, Modifiers::NONE);
+            let enter = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+            let events =
+                if character == '\n' { vec![enter(true), enter(false)] } else { vec![Event::Text(character.into())] };
+            times.push(bench.frame(events, KEY_SECONDS));
+        }
+    }
+    let has_typed =
+        bench.app.shell.documents.active().is_some_and(|it| it.text().matches("PROCcheer").count() >= ROUNDS);
+    if has_typed { Ok(times) } else { Err(std::io::Error::other("the keystrokes did not reach the editor")) }
+}

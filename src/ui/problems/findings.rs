@@ -1,0 +1,103 @@
+//! One document's problems, kept in step with its edits.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use crate::lint::{Diagnostic, Options};
+use crate::ui::document::{Document, DocumentId, Position, RowChange};
+use crate::ui::settings::Settings;
+use crate::ui::shell::Shell;
+use crate::ui::store::Record;
+
+/// Line numbers, each with the name of a rule.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Dismissed(pub BTreeSet<(u16, String)>);
+
+impl Record for Dismissed {
+    const KIND: &'static str = "dismissed";
+    const VERSION: u32 = 1;
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    pub dismissed: Dismissed,
+    /// The revision and options of the last check that was started.
+    pub requested: Option<(u64, Options)>,
+    /// Whether any check has finished.
+    pub is_known: bool,
+    /// Whether the store may hold dismissals for the file.
+    is_stored: bool,
+    last_edited_row: Option<usize>,
+}
+
+impl Findings {
+    pub fn options(&self, settings: &Settings) -> Options {
+        let (disabled, dismissed) = (settings.rules_off.clone(), self.dismissed.0.clone());
+        Options { page: settings.page, disabled, dismissed, ..Options::default() }
+    }
+
+    /// Takes the result of a check, which began before `changes` were made.
+    pub fn accept(&mut self, diagnostics: Vec<Diagnostic>, changes: &[RowChange]) {
+        (self.diagnostics, self.is_known) = (diagnostics, true);
+        self.diagnostics.sort_by_key(|problem| (problem.row, problem.span.start));
+        changes.iter().for_each(|change| self.follow(change));
+    }
+
+    /// The problems of a row that was edited are dropped, as their spans and fixes no longer fit it.
+    pub fn follow(&mut self, change: &RowChange) {
+        self.last_edited_row = Some(change.start);
+        self.diagnostics.retain_mut(|problem| {
+            let moved = change.follow(problem.row).filter(|_| !change.touches(problem.row));
+            moved.map(|row| problem.row = row).is_some()
+        });
+    }
+
+    pub fn renumber(&mut self, renumbering: &[(u16, u16)]) {
+        let moves: HashMap<_, _> = renumbering.iter().copied().collect();
+        let dismissed = std::mem::take(&mut self.dismissed.0).into_iter();
+        self.dismissed.0 = dismissed.map(|(line, rule)| (*moves.get(&line).unwrap_or(&line), rule)).collect();
+    }
+
+    /// The problems of the cursor's row, the nearest first.
+    pub fn at_cursor(&self, document: &Document) -> Vec<&Diagnostic> {
+        let Position { row, byte } = document.cursor();
+        let mut problems: Vec<_> = self.diagnostics.iter().filter(|problem| problem.row == row).collect();
+        problems.sort_by_key(|it| (byte.clamp(it.span.start, it.span.end).abs_diff(byte), it.severity));
+        problems
+    }
+
+    /// The problem after or before a position, going round at the ends.
+    pub fn next(&self, from: Position, forwards: bool) -> Option<&Diagnostic> {
+        let start = |problem: &Diagnostic| Position::new(problem.row, problem.span.start);
+        if forwards {
+            self.diagnostics.iter().find(|problem| start(problem) > from).or(self.diagnostics.first())
+        } else {
+            self.diagnostics.iter().rfind(|problem| start(problem) < from).or(self.diagnostics.last())
+        }
+    }
+
+    /// Whether the problem may only be that the user has not finished typing.
+    pub fn is_half_typed(&self, problem: &Diagnostic, document: &Document) -> bool {
+        self.last_edited_row == Some(problem.row)
+            && document.cursor() == document.row_end(problem.row)
+            && problem.span.end >= document.row(problem.row).trim_end().len()
+    }
+
+    pub fn load(&mut self, id: DocumentId, shell: &mut Shell) {
+        let Some(origin) = shell.documents.get(id).and_then(|document| document.origin.as_ref()) else { return };
+        if let Some(Some(dismissed)) = shell.or_warn(shell.store.load_for(&origin.key())) {
+            (self.dismissed, self.is_stored) = (dismissed, true);
+        }
+    }
+
+    pub fn store(&mut self, id: DocumentId, shell: &mut Shell) {
+        self.is_stored |= !self.dismissed.0.is_empty();
+        let origin = shell.documents.get(id).and_then(|document| document.origin.as_ref());
+        if let Some(origin) = origin.filter(|_| self.is_stored) {
+            shell.or_warn(shell.store.save_for(&origin.key(), &self.dismissed));
+        }
+    }
+}
