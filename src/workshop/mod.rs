@@ -1,6 +1,8 @@
 //! The maintainers' tools: training, benchmarks and fuzzing. Outside the compatibility promise.
 
 mod cpu;
+#[cfg(feature = "gui")]
+mod keystroke;
 mod train;
 
 use std::process::ExitCode;
@@ -12,6 +14,9 @@ use clap::Parser;
 enum Tool {
     /// Run published tests of the 6502
     Cpu(cpu::Args),
+    /// Time a keystroke in a long listing
+    #[cfg(feature = "gui")]
+    Keystroke(keystroke::Args),
     /// Train the weights by which misread lines are repaired
     Train(train::Args),
 }
@@ -19,6 +24,8 @@ enum Tool {
 pub fn main() -> ExitCode {
     match Tool::parse() {
         Tool::Cpu(args) => cpu::run(args),
+        #[cfg(feature = "gui")]
+        Tool::Keystroke(args) => keystroke::run(args),
         Tool::Train(args) => train::run(args),
     }
 }
