@@ -93,8 +93,8 @@ impl Os {
                 write_block(hw, after_byte, &rows);
             }
             11 => {
-                let (logical, physical) = vdu::read_palette(hw, hw.peek(block));
-                write_block(hw, block, &[logical, physical, 0, 0, 0]);
+                let physical = vdu::read_palette(hw, hw.peek(block));
+                write_block(hw, after_byte, &[physical, 0, 0, 0]);
             }
             12 => vdu::write_palette(hw, hw.peek(block), hw.peek(after_byte)),
             _ => {

@@ -92,10 +92,9 @@ pub fn write_palette(hw: &mut Hardware, logical: u8, physical: u8) {
     });
 }
 
-/// OSWORD 11: the logical colour within the mode's range, and its physical colour.
-pub fn read_palette(hw: &Hardware, logical: u8) -> (u8, u8) {
-    let logical = logical & hw.ram[LAST_COLOUR] & 15;
-    (logical, hw.ram[PALETTE + usize::from(logical)])
+/// OSWORD 11: a logical colour's physical colour.
+pub fn read_palette(hw: &Hardware, logical: u8) -> u8 {
+    hw.ram[PALETTE + usize::from(logical & hw.ram[LAST_COLOUR] & 15)]
 }
 
 /// OSBYTE 154, which also starts the flashing afresh.
