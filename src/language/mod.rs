@@ -12,6 +12,7 @@ pub mod notation;
 mod parser;
 mod program;
 pub mod rows;
+pub mod services;
 mod source;
 mod stored;
 mod symbols;

@@ -9,6 +9,7 @@ use super::tokeniser::MAX_LINE_NUMBER;
 
 /// The step between the lines of a listing that has no numbers at all.
 const DEFAULT_STEP: usize = 10;
+const FORM_FEED: u8 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowKind {
@@ -52,7 +53,8 @@ impl<'a> Row<'a> {
 
 /// The digits that start a row, after any indent.
 pub fn number_span(row: &str) -> Option<Range<usize>> {
-    let start = row.len() - row.trim_start_matches(|character| machine_byte(character) == Some(b' ')).len();
+    let start =
+        row.len() - row.trim_start_matches(|character| matches!(machine_byte(character), Some(b' ' | FORM_FEED))).len();
     let digits = row[start..].bytes().take_while(u8::is_ascii_digit).count();
     (digits > 0).then_some(start..start + digits)
 }

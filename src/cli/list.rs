@@ -1,0 +1,78 @@
+//! `listo list`: a program's listing, or the catalogue of a disc or tape.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{Failure, files, terminal};
+use crate::formats::{self, Catalogue, Entry, Format, Listing, Medium, Opened, inf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A listing, tokenised program, disc or tape; - for standard input
+    file: PathBuf,
+    /// List this file on the disc or tape
+    #[arg(long)]
+    name: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Failure> {
+    let text = match (open(&args.file)?, args.name.as_deref()) {
+        (Opened::Catalogue(catalogue), None) => {
+            warn_of(&args.file, &catalogue.warnings);
+            table(&catalogue)
+        }
+        (opened, name) => {
+            let is_on_medium = matches!(opened, Opened::Catalogue(_));
+            let listing = pick_listing(&args.file, opened, name)?;
+            match listing.format {
+                // Text on a disc is a !BOOT or the like, not a program that lacks its numbers.
+                Format::Text(_) if !is_on_medium => listing.program().map_err(|error| Failure::in_file(&args.file, error))?.to_text(),
+                _ => listing.text,
+            }
+        }
+    };
+    terminal::print(&text).map(|()| ExitCode::SUCCESS)
+}
+
+/// Reads an input of any kind. An `.inf` stands for the file beside it.
+pub(super) fn open(path: &Path) -> Result<Opened, Failure> {
+    let path = inf::content_path(path);
+    formats::open(&files::read(&path, formats::MAX_FILE_SIZE)?).map_err(|error| Failure::in_file(&path, error))
+}
+
+/// The listing in an input, after telling the user of any damage.
+pub(super) fn pick_listing(path: &Path, opened: Opened, name: Option<&str>) -> Result<Listing, Failure> {
+    let listing = opened.into_listing(name).map_err(|error| match error {
+        formats::FormatError::WhichProgram(_) => Failure::in_file(path, format!("with --name, {error}")),
+        _ => Failure::in_file(path, error),
+    })?;
+    warn_of(path, &listing.warnings);
+    Ok(listing)
+}
+
+pub(super) fn warn_of(path: &Path, warnings: &[String]) {
+    for warning in warnings {
+        terminal::warn(format!("{}: {warning}", files::name(path).display()));
+    }
+}
+
+fn table(catalogue: &Catalogue) -> String {
+    const BOOT_ACTIONS: [&str; 4] = ["", ", Shift+Break loads !BOOT", ", Shift+Break runs !BOOT", ", Shift+Break types !BOOT"];
+    let medium = match catalogue.medium {
+        Medium::Disc => "Disc",
+        Medium::DoubleSidedDisc => "Double-sided disc",
+        Medium::Tape => "Tape",
+    };
+    let title = if catalogue.title.is_empty() { String::new() } else { format!(" \"{}\"", catalogue.title) };
+    let count = catalogue.files.len();
+    let plural = if count == 1 { "" } else { "s" };
+    let boot = BOOT_ACTIONS[usize::from(catalogue.boot_option) % BOOT_ACTIONS.len()];
+    let heading = format!("{medium}{title}, {count} file{plural}{boot}\n{:<13} {:<8} {:<8} {:>6}  Kind\n", "Name", "Load", "Exec", "Bytes");
+    std::iter::once(heading).chain(catalogue.files.iter().map(table_row)).collect()
+}
+
+fn table_row(file: &Entry) -> String {
+    let kind = if file.is_program() { "BASIC" } else { "other" };
+    let lock = if file.locked { ", locked" } else { "" };
+    format!("{:<13} {:08X} {:08X} {:>6}  {kind}{lock}\n", file.name, file.load, file.exec, file.data.len())
+}

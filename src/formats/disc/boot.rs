@@ -1,0 +1,28 @@
+//! A disc that runs a program on Shift+Break.
+
+use crate::formats::{Catalogue, Entry, Medium};
+use crate::language::Program;
+use crate::language::services::{DISC_PAGE, Footprint, TAPE_PAGE};
+
+const EXEC_BOOT_FILE: u8 = 3;
+
+/// A disc with the program and a !BOOT. `Catalogue::to_image` gives its bytes.
+///
+/// Most type-ins were written for tape. If the program needs the memory that the disc system takes, !BOOT turns that
+/// off and moves the program down, as owners had to.
+pub fn bootable(name: &str, program: &Program) -> Catalogue {
+    let bytes = program.to_bytes();
+    let footprint = Footprint::of(&program.to_text());
+    let commands = if footprint.is_cramped(DISC_PAGE) && footprint.spare(TAPE_PAGE) >= 0 {
+        // Turning the disc off ends !BOOT, so a function key does the rest.
+        let (from, to, last) = (DISC_PAGE, TAPE_PAGE, bytes.len());
+        let mover = format!("FOR I%=0 TO {last} STEP 4:I%!&{to:X}=I%!&{from:X}:NEXT");
+        format!("*KEY0 *TAPE|M{mover}|MPAGE=&{to:X}|MOLD|MRUN|M\r*LOAD {name} {from:X}\r*FX138,0,128\r")
+    } else {
+        format!("CHAIN \"{name}\"\r")
+    };
+    let script = format!("*BASIC\r{commands}").into_bytes();
+    let boot = Entry { name: "!BOOT".to_owned(), load: 0, exec: u32::MAX, locked: false, data: script };
+    let disc = Catalogue::new(Medium::Disc, vec![boot, Entry::program(name, bytes)]);
+    Catalogue { title: name.to_owned(), boot_option: EXEC_BOOT_FILE, ..disc }
+}
