@@ -1,7 +1,9 @@
 //! The command line.
 
+mod convert;
 mod files;
 mod fix;
+mod list;
 mod run;
 mod terminal;
 
@@ -39,6 +41,10 @@ enum Command {
     Run(Box<run::Args>),
     /// Restore the listings in OCR text or page images
     Fix(fix::Args),
+    /// Convert between text, tokenised files, discs and tapes
+    Convert(convert::Args),
+    /// Print a listing, or the catalogue of a disc or tape
+    List(list::Args),
     /// Print the completion script for a shell
     Completions {
         shell: clap_complete::Shell,
@@ -81,6 +87,8 @@ pub fn main() -> ExitCode {
         None => open_window(cli.files),
         Some(Command::Run(args)) => run::run(*args),
         Some(Command::Fix(args)) => fix::run(args),
+        Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::List(args)) => list::run(args),
         Some(Command::Completions { shell }) => print_completions(shell),
     };
     match outcome {
