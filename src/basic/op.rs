@@ -311,6 +311,7 @@ pub enum Op {
     BeginCall {
         routine: Routine,
         name: u16,
+        definition: u16,
         size: i16,
     },
     /// Saves a parameter's or LOCAL's value. Without an address, it is in the accumulator.

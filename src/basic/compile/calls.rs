@@ -26,10 +26,10 @@ impl Compiler<'_> {
         self.at = self.ram.scan(self.at, |byte| !is_routine_name_byte(byte));
         let length = u8::try_from(self.at - at).ok().filter(|&length| length > 1).ok_or(Fault::BadCall)?;
         let saved = self.saved + if routine == Routine::Proc { PROC_FRAME } else { FN_FRAME };
-        self.emit(Op::BeginCall { routine, name: at, size: saved + self.held as i16 });
         self.cost += pace::CALL_ROUTINE + pace::NAME_BYTE * u64::from(length);
         self.cost += pace::SAVED_STACK_BYTE * u64::from(saved.unsigned_abs());
         let definition = self.definition(Name { at, length })?;
+        self.emit(Op::BeginCall { routine, name: at, definition, size: saved + self.held as i16 });
 
         let caller = (self.at, self.held, self.saved);
         (self.at, self.held) = (definition, 0);

@@ -1,7 +1,7 @@
 //! Raising errors, and what happens after a BRK.
 
 use super::{Activity, Driver, Exit, Request, Step, Stop};
-use crate::basic::error::BasicError;
+use crate::basic::error::{BasicError, Fault};
 use crate::basic::memory::{self, MAX_STRING, Memory};
 use crate::basic::number::{self, Number};
 use crate::basic::op::Command;
@@ -51,7 +51,8 @@ impl Driver<'_> {
     }
 
     pub(super) fn handle_error(&mut self, is_told: bool) -> Step {
-        let position = self.basic.engine.position;
+        let is_about_arguments = self.hw.ram.word(ERROR_POINTER) == rom::address_of(Fault::Arguments) + 1;
+        let position = self.basic.engine.blamed_position(is_about_arguments);
         let line = program::line_at(&self.hw.ram, position).map_or(0, |line| line.number);
         let error = BasicError { number: self.error_number(), message: self.error_message(), line };
         if self.basic.is_inspecting {

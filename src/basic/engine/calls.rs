@@ -20,6 +20,8 @@ pub struct Call {
     pub routine: Routine,
     /// The address of the PROC or FN token in the caller.
     pub name: u16,
+    /// An address in its DEF line.
+    definition: u16,
     /// The address of the calling statement.
     pub site: u16,
     /// The address of the last value that it saved.
@@ -54,23 +56,41 @@ impl SavedValue {
 }
 
 impl Engine {
+    /// The address whose line is blamed for an error. While arguments are worked out, that is the DEF's, except when
+    /// the error is that they do not fit it.
+    pub fn blamed_position(&self, is_about_arguments: bool) -> u16 {
+        let mut calls = self.calls.iter().rev().filter(|call| call.routine != Routine::Detour);
+        calls.nth(is_about_arguments.into()).filter(|call| call.back == 0).map_or(self.position, |call| call.definition)
+    }
+
     /// The bytes that the real machine would have on the 6502's stack, given those of the current statement.
     pub fn machine_stack(&self, size: i16) -> i16 {
         size + if self.calls.is_empty() { 0 } else { INSIDE_CALL }
     }
 
     #[inline(always)]
-    pub(super) fn begin_call(&mut self, ram: &mut Ram, routine: Routine, name: u16, size: i16) -> Result<()> {
+    pub(super) fn begin_call(&mut self, ram: &mut Ram, routine: Routine, text: [u16; 2], size: i16) -> Result<()> {
         if !self.calls.is_empty() {
             self.cycles += pace::SAVED_STACK_BYTE * INSIDE_CALL as u64;
         }
-        self.push_call(ram, routine, name, self.machine_stack(size).max(1) as u16)
+        self.push_call(ram, routine, text, self.machine_stack(size).max(1) as u16)
     }
 
     #[inline(always)]
-    fn push_call(&mut self, ram: &mut Ram, routine: Routine, name: u16, size: u16) -> Result<()> {
+    fn push_call(&mut self, ram: &mut Ram, routine: Routine, [name, definition]: [u16; 2], size: u16) -> Result<()> {
         let (top, site, field_width) = (ram.reserve(size, 0)?, self.position, ram.byte(FIELD_WIDTH));
-        self.calls.push(Call { back: 0, routine, name, site, top, size, saved: 0, parameters: 0, field_width });
+        self.calls.push(Call {
+            back: 0,
+            routine,
+            name,
+            definition,
+            site,
+            top,
+            size,
+            saved: 0,
+            parameters: 0,
+            field_width,
+        });
         Ok(())
     }
 
@@ -79,7 +99,7 @@ impl Engine {
     pub fn begin_detour(&mut self, ram: &mut Ram, size: u16, saved: i16) -> Result<(u16, i16)> {
         // The real machine's own stack is a page, and it crashes when that overflows.
         let saved = self.machine_stack(saved).min(i16::from(u8::MAX)) - INSIDE_CALL;
-        self.push_call(ram, Routine::Detour, 0, size)?;
+        self.push_call(ram, Routine::Detour, [0; 2], size)?;
         self.enter_call(self.pc + 1, 0);
         Ok((ram.word(STACK), saved))
     }

@@ -252,7 +252,9 @@ impl Engine {
                 }
                 Op::JumpComputed => jump!(self.value.int as u16),
 
-                Op::BeginCall { routine, name, size } => self.begin_call(ram, routine, name, size)?,
+                Op::BeginCall { routine, name, definition, size } => {
+                    self.begin_call(ram, routine, [name, definition], size)?
+                }
                 Op::Save { place, address } => self.save(ram, place, address.unwrap_or(self.value.int as u16))?,
                 Op::Call { key, parameters } => {
                     self.enter_call(pc, parameters);
