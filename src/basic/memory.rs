@@ -49,6 +49,7 @@ pub const RAM_END: u16 = 0x8000;
 
 /// The value of OPT outside the assembler.
 pub const NOT_ASSEMBLING: u8 = 0xFF;
+const OPT_REPORT_ERRORS: u8 = 2;
 pub const MAX_STRING: usize = 255;
 
 /// The address of one of @% and A% to Z%.
@@ -75,6 +76,8 @@ pub trait Memory {
     fn skip_spaces(&self, start: u16) -> u16;
     fn line_end(&self, start: u16) -> u16;
     fn page(&self) -> u16;
+    /// False only on the assembler's first pass, when unknown names are excused.
+    fn reports_errors(&self) -> bool;
     /// Lowers the stack by `size` and gives its new top. There must also be room for `held` bytes of waiting numbers.
     fn reserve(&mut self, size: u16, held: u16) -> Result<u16>;
     /// Raises the stack by `size` and gives its old top.
@@ -154,6 +157,10 @@ impl Memory for Ram {
 
     fn line_end(&self, start: u16) -> u16 {
         self.scan(start, |_| false)
+    }
+
+    fn reports_errors(&self) -> bool {
+        self.byte(OPT) & OPT_REPORT_ERRORS != 0
     }
 
     fn page(&self) -> u16 {

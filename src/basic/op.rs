@@ -252,6 +252,8 @@ pub enum Op {
         to: Kind,
         mismatch: Fault,
     },
+    /// Raises "Type mismatch" for a tagged string.
+    Numeric,
     IntToReal,
     RealToInt,
 

@@ -15,7 +15,7 @@ const LETTER_BITS: u8 = 0x1F;
 
 impl Compiler<'_> {
     pub(super) fn enter_assembler(&mut self) -> Result<()> {
-        self.at += 1;
+        self.cost += pace::ASSEMBLER_ENTRY;
         self.set_opt(|this| Ok(this.emit(Op::Int(DEFAULT_OPT.into()))))?;
         self.assembly(Assembly::Continue(self.at))
     }
@@ -62,6 +62,7 @@ impl Compiler<'_> {
     fn operation(&mut self) -> Result<()> {
         let (word, length) = assembler::recognise(self.ram.onwards(self.at)).ok_or(Fault::Syntax)?;
         self.at += length as u16;
+        self.cost += pace::MNEMONIC;
         let action = match word {
             Word::Opt => {
                 self.set_opt(|this| this.expression_of(Kind::Integer))?;

@@ -34,6 +34,9 @@ impl Compiler<'_> {
         let caller = (self.at, self.held, self.saved);
         (self.at, self.held) = (definition, 0);
         let parameters = self.parameters()?;
+        if self.here() == b':' {
+            self.cost += pace::EMPTY_STATEMENT;
+        }
         let key = std::mem::replace(&mut self.at, caller.0);
         if !parameters.is_empty() {
             self.saved = ARGUMENTS_FRAME + PARAMETER_FRAME * parameters.len() as i16;
@@ -90,17 +93,21 @@ impl Compiler<'_> {
     /// Works out every argument, then assigns them from last to first.
     fn arguments(&mut self, parameters: &[Target]) -> Result<()> {
         self.expect(b'(', Fault::Arguments)?;
-        for (index, parameter) in parameters.iter().enumerate() {
+        let (mut count, mut all_fit) = (0, true);
+        while count == 0 || self.eat(b',') {
             let found = self.expression()?;
-            self.convert_or(found, parameter.kind(), Fault::Arguments)?;
-            if index + 1 < parameters.len() {
+            let kind = parameters.get(count).map(|parameter| parameter.kind());
+            all_fit &= kind.is_some_and(|kind| self.convert_or(found, kind, Fault::Arguments).is_ok());
+            count += 1;
+            if count < parameters.len() {
                 let cost = self.cost;
-                self.hold(Some(parameter.kind()));
+                self.hold(kind);
                 (self.held, self.cost) = (self.held + ARGUMENT_TAG, cost);
-                self.expect(b',', Fault::Arguments)?;
             }
         }
-        self.expect(b')', Fault::Arguments)?;
+        if !(self.eat(b')') && all_fit && count == parameters.len()) {
+            return Err(Fault::Arguments);
+        }
 
         for (index, &parameter) in parameters.iter().enumerate().rev() {
             if index + 1 < parameters.len() {

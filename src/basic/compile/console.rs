@@ -38,6 +38,7 @@ impl Compiler<'_> {
             }
             _ => self.integers(bytes + words)?,
         }
+        self.cost += pace::PLOT * u64::from(words);
         self.end_of_statement()?;
         self.console(Console::Vdu { code: Some(code), bytes, words })
     }
@@ -90,12 +91,14 @@ impl Compiler<'_> {
             Console::Spaces
         } else if self.eat(token::TAB) {
             self.expression_of(Kind::Integer)?;
-            let has_row = self.eat(b',');
-            if has_row {
+            if self.eat(b')') {
+                Console::Tab
+            } else {
+                self.comma()?;
                 self.holding(INTEGER, |this| this.expression_of(Kind::Integer))?;
+                self.close_bracket()?;
+                Console::Vdu { code: Some(VDU_TAB), bytes: 2, words: 0 }
             }
-            self.close_bracket()?;
-            if has_row { Console::Vdu { code: Some(VDU_TAB), bytes: 2, words: 0 } } else { Console::Tab }
         } else {
             return Ok(false);
         };

@@ -3,10 +3,10 @@
 use super::Compiler;
 use super::target::Address;
 use crate::basic::error::{Fault, Result};
-use crate::basic::memory::{self, CR, Memory};
+use crate::basic::memory::{self, Memory};
 use crate::basic::number::Real;
-use crate::basic::op::{Kind, Op};
-use crate::basic::program::{self, HEADER_SIZE};
+use crate::basic::op::{Command, Kind, Op};
+use crate::basic::program::{self, HEADER_SIZE, Line};
 use crate::basic::{pace, rom};
 use crate::language::token;
 
@@ -31,6 +31,7 @@ impl Compiler<'_> {
         if !matches!(before, Some(&(token::THEN | token::ELSE))) {
             return Err(Fault::Syntax);
         }
+        self.cost += pace::IMPLIED_GOTO;
         let key = self.line_key()?;
         self.jump(key);
         Ok(())
@@ -38,7 +39,7 @@ impl Compiler<'_> {
 
     /// Finds the line that the text names. If that takes an expression, its key is left in the accumulator.
     pub(super) fn line_key(&mut self) -> Result<Option<u16>> {
-        self.cost += pace::GOTO;
+        self.cost += pace::FIND_LINE;
         if let Some(number) = self.line_number() {
             return Ok(Some(program::find_line(self.ram, number, &mut self.cost)?.start));
         }
@@ -52,6 +53,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn goto(&mut self) -> Result<()> {
+        self.cost += pace::GOTO;
         let key = self.line_key()?;
         self.end_of_statement()?;
         self.jump(key);
@@ -137,13 +139,19 @@ impl Compiler<'_> {
             self.cost += pace::STEP;
             self.deeper(2, |this| this.expression_of(kind))?;
         } else {
+            self.cost += pace::DEFAULT_STEP;
             self.emit(if kind == Kind::Real { Op::Real(Real::from_int(1)) } else { Op::Int(1) });
         }
         self.end_of_statement()?;
-        // At the end of a line, the body starts after the next line's header.
-        let end = if self.here() == token::ELSE { self.ram.line_end(self.at) } else { self.at };
-        let body = if self.ram.text_at(end) == CR { end + HEADER_SIZE - 1 } else { end };
+        // At the end of a line, the body starts after the next line's header. BASIC II mistakes ELSE for such an end.
+        let body = if self.here() == b':' { self.at } else { self.at + HEADER_SIZE - 1 };
         self.emit(Op::ForStep { kind, body });
+        if self.here() == token::ELSE {
+            if Line::read(self.ram, self.at).is_none() {
+                return self.command(Command::Finish);
+            }
+            self.at = body + 1;
+        }
         Ok(())
     }
 

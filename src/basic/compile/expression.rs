@@ -179,8 +179,10 @@ impl<'a> Compiler<'a> {
 
     /// An operator that works on more than one type.
     fn operator(&mut self, left: Type, operator: Operator, right: Level<'a>) -> Result<Type> {
-        if left == STRING && matches!(operator, Operator::Subtract | Operator::Multiply) {
-            return Err(Fault::TypeMismatch);
+        match (left, operator) {
+            (STRING, Operator::Subtract | Operator::Multiply) => return Err(Fault::TypeMismatch),
+            (TAGGED, Operator::Subtract | Operator::Multiply) => self.emit(Op::Numeric),
+            _ => {}
         }
         let mut push = self.ops.len();
         let right = self.holding(left, right)?;
@@ -205,6 +207,9 @@ impl<'a> Compiler<'a> {
                 }
             }
             (REAL, _) | (_, REAL) => {
+                if left == INTEGER {
+                    self.cost += pace::MIXED;
+                }
                 let length = self.ops.len();
                 self.ops[push] = Op::Push;
                 self.convert_before(push, left, Kind::Real, Fault::TypeMismatch)?;

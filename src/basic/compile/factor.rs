@@ -13,18 +13,24 @@ const OPEN_IN: u8 = 0x40;
 const OPEN_OUT: u8 = 0x80;
 const OPEN_UP: u8 = 0xC0;
 /// The bytes of 6502 stack between an operand and the expression inside EVAL.
-const EVAL_FRAME: i16 = 4;
+const EVAL_FRAME: i16 = 3;
 
 impl Compiler<'_> {
     pub(super) fn operand(&mut self) -> Result<Type> {
         if self.eat(b'-') {
             self.cost += pace::NEGATE;
-            return self.unary(Unary::Negate);
+            let found = self.deeper(2, Self::unsigned_operand)?;
+            return Ok(self.unary(Unary::Negate, found));
         }
         if self.here() == b'"' {
             return self.literal();
         }
         self.eat_here(b'+');
+        self.unsigned_operand()
+    }
+
+    /// All that may follow a sign: not a string, nor another sign.
+    fn unsigned_operand(&mut self) -> Result<Type> {
         match self.peek() {
             b'0'..=b'9' | b'.' => self.number(),
             b'&' => self.hex(),
@@ -100,8 +106,7 @@ impl Compiler<'_> {
         self.gives(Op::Int(value), INTEGER)
     }
 
-    fn unary(&mut self, unary: Unary) -> Result<Type> {
-        let found = self.deeper(2, Self::factor)?;
+    fn unary(&mut self, unary: Unary, found: Type) -> Type {
         match (unary, self.ops.last_mut()) {
             (Unary::Negate, Some(Op::Int(value))) if found == INTEGER => *value = value.wrapping_neg(),
             (Unary::Int, _) if found == INTEGER => {}
@@ -110,7 +115,7 @@ impl Compiler<'_> {
                 self.emit(Op::Unary(unary));
             }
         }
-        Ok(if matches!(unary, Unary::Sgn | Unary::Int) { INTEGER } else { found })
+        if matches!(unary, Unary::Sgn | Unary::Int) { INTEGER } else { found }
     }
 
     fn function(&mut self, keyword: u8) -> Result<Type> {
@@ -120,7 +125,7 @@ impl Compiler<'_> {
         }
         let unary = |this: &mut Self, unary| {
             this.cost += pace::UNARY;
-            this.unary(unary)
+            this.deeper(2, Self::factor).map(|found| this.unary(unary, found))
         };
         match keyword {
             token::FN => self.call(Routine::Fn).map(|()| TAGGED),
@@ -220,7 +225,11 @@ impl Compiler<'_> {
                 self.expression_of(Kind::String)?;
                 self.comma()?;
                 self.around_string(|this| this.last_argument(Kind::Integer))?;
-                (if keyword == token::LEFT { StringOp::Left } else { StringOp::Right }, pace::LEFT, STRING)
+                if keyword == token::LEFT {
+                    (StringOp::Left, pace::LEFT, STRING)
+                } else {
+                    (StringOp::Right, pace::RIGHT, STRING)
+                }
             }
         };
         self.cost += cost;
@@ -276,7 +285,7 @@ impl Compiler<'_> {
             token::INKEY_STR => self.applied(Kind::Integer, system(System::InkeyString), STRING),
             token::ADVAL => self.applied(Kind::Integer, system(System::Adval), INTEGER),
             token::USR => {
-                self.cost += pace::MACHINE_CODE;
+                self.cost += pace::USR;
                 self.applied(Kind::Integer, system(System::MachineCode), INTEGER)
             }
             token::POINT => {

@@ -95,19 +95,22 @@ impl<'a> Compiler<'a> {
     fn find_statement(&mut self, dialect: Dialect) -> Arrival {
         let mut arrival = Arrival::Midline;
         self.cost += pace::STATEMENT;
-        // The assembler lists even an empty statement, so it passes one separator at most.
+        // The assembler lists even an empty statement, so it passes only the separator or `[` at its key.
         let (key, is_assembler) = (self.at, dialect == Dialect::Assembler);
-        if is_assembler && self.ram.byte(key.wrapping_sub(1)) == b'[' {
-            return arrival;
+        if is_assembler {
+            self.eat_here(b'[');
         }
         loop {
             match self.peek() {
                 b':' | CR if is_assembler && self.at > key => return arrival,
                 b':' => {
-                    self.cost += pace::COLON;
+                    // A colon that ends a statement is paid for with it. Any other is an empty statement.
+                    if self.at > key || matches!(self.ram.byte(key.wrapping_sub(1)), token::REPEAT | token::THEN) {
+                        self.cost += pace::EMPTY_STATEMENT;
+                    }
                     self.at += 1;
                 }
-                token::ELSE => self.skip_line(),
+                token::ELSE if !is_assembler => self.skip_line(),
                 CR if arrival == Arrival::NewLine => return arrival,
                 CR => match Line::read(self.ram, self.at).filter(|_| self.at >> 8 != LINE_BUFFER >> 8) {
                     Some(line) => {
@@ -228,7 +231,9 @@ impl<'a> Compiler<'a> {
         let held = self.held;
         self.expression_of(Kind::Integer)?;
         for _ in 1..count {
-            self.hold(INTEGER);
+            self.cost += pace::ARGUMENT;
+            self.emit(Op::Push);
+            self.held += Kind::Integer.size();
             self.comma()?;
             self.expression_of(Kind::Integer)?;
         }

@@ -62,7 +62,10 @@ impl Compiler<'_> {
             token::IF => self.conditional(),
             token::GOTO => self.goto(),
             token::GOSUB => self.gosub(),
-            token::RETURN => self.end_of_statement().map(|()| self.emit(Op::Return)),
+            token::RETURN => {
+                self.cost += pace::RETURN;
+                self.end_of_statement().map(|()| self.emit(Op::Return))
+            }
             token::ON => self.on(),
             token::FOR => self.for_loop(),
             token::NEXT => self.next(),
@@ -185,7 +188,7 @@ impl Compiler<'_> {
     fn read(&mut self) -> Result<()> {
         loop {
             if let Some(target) = self.created_target()? {
-                self.cost += pace::READ;
+                self.cost += if target.kind() == Kind::String { pace::READ_STRING } else { pace::READ };
                 let (op, found) = match target.kind() {
                     Kind::String => (Op::String(StringOp::Read), STRING),
                     _ => (Op::Service(Service::ReadNumber), TAGGED),
@@ -214,12 +217,13 @@ impl Compiler<'_> {
     }
 
     fn call_machine_code(&mut self) -> Result<()> {
-        self.cost += pace::MACHINE_CODE;
+        self.cost += pace::CALL;
         self.expression_of(Kind::Integer)?;
         self.emit(Op::Push);
         let mut count: u8 = 0;
         while self.eat(b',') {
             let target = self.target()?.ok_or(Fault::NoSuchVariable)?;
+            self.cost += pace::CALL_PARAMETER;
             self.address_of(target, Fault::NoSuchVariable);
             self.ops.extend([Op::Push, Op::Int(target.place.code().into()), Op::Push]);
             count = count.checked_add(1).ok_or(Fault::Syntax)?;

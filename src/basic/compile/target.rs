@@ -201,6 +201,8 @@ impl Compiler<'_> {
     fn dyadic(&mut self, base: Target) -> Result<Target> {
         let place = match self.here() {
             _ if base.kind() == Kind::String => return Ok(base),
+            // On the assembler's first pass, an unknown name ends the operand.
+            _ if matches!(base.address, Address::Unknown(_)) && !self.ram.reports_errors() => return Ok(base),
             b'?' => Place::Byte,
             b'!' => Place::Word,
             _ => return Ok(base),
@@ -275,8 +277,9 @@ impl Compiler<'_> {
             self.cost += pace::DIM;
             self.peek();
             let start = self.at;
-            match self.name().ok_or(Fault::BadDim)? {
-                (name, kind, true) => self.dim_array(name, kind)?,
+            match self.name() {
+                None if self.here() != b'@' => return Err(Fault::BadDim),
+                Some((name, kind, true)) => self.dim_array(name, kind)?,
                 _ => {
                     self.at = start;
                     let target = self.created_target()?.filter(|target| target.kind() != Kind::String);
@@ -294,6 +297,7 @@ impl Compiler<'_> {
     }
 
     fn dim_array(&mut self, name: Name, kind: Kind) -> Result<()> {
+        self.cost += pace::DIM_ARRAY;
         self.emit(Op::Name(NameOp::BeginArray(name)));
         let mut dimensions: u8 = 0;
         while dimensions == 0 || self.eat(b',') {

@@ -308,7 +308,9 @@ impl Driver<'_> {
         if self.basic.preliminaries == Preliminaries::None {
             // Escape is noticed where a statement's end is checked, and these have no end to check.
             let last = self.hw.ram.byte(self.basic.engine.position);
-            if self.is_escaping() && !matches!(last, b'*' | token::REM | token::DATA | token::DEF | token::IF) {
+            if self.is_escaping()
+                && !matches!(last, b'*' | token::REM | token::DATA | token::DEF | token::IF | token::PROC)
+            {
                 return Err(Fault::Escape.into());
             }
             self.basic.preliminaries = Preliminaries::Traced;

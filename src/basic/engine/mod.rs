@@ -190,6 +190,7 @@ impl Engine {
                 }
                 Op::Tag(kind) => self.value.kind = kind,
                 Op::Convert { to, mismatch } => self.convert(to, mismatch)?,
+                Op::Numeric => self.value.number().map(drop)?,
                 Op::IntToReal => self.value.real = Real::float(self.value.int, &mut self.cycles),
                 Op::RealToInt => self.value.int = self.value.real.to_int(&mut self.cycles)?,
 
@@ -199,8 +200,8 @@ impl Engine {
                     let (left, right) = self.int_operands(ram, operand);
                     self.multiply(left, right)?;
                 }
-                Op::Div(operand) => integers!(operand, |left, right| left.wrapping_div(self.divisor(left, right)?)),
-                Op::Mod(operand) => integers!(operand, |left, right| left.wrapping_rem(self.divisor(left, right)?)),
+                Op::Div(operand) => integers!(operand, |left, right| self.dividend(left, right)? / right),
+                Op::Mod(operand) => integers!(operand, |left, right| self.dividend(left, right)? % right),
                 Op::And(operand) => integers!(operand, |left, right| left & right),
                 Op::Or(operand) => integers!(operand, |left, right| left | right),
                 Op::Eor(operand) => integers!(operand, |left, right| left ^ right),
@@ -289,10 +290,11 @@ impl Engine {
         }
     }
 
+    /// Checks a division. The real machine loses the top bit of the dividend's magnitude, so &80000000 is zero.
     #[inline(always)]
-    fn divisor(&mut self, dividend: i32, divisor: i32) -> Result<i32> {
+    fn dividend(&mut self, dividend: i32, divisor: i32) -> Result<i32> {
         self.cycles += pace::DIVIDEND_BIT * values::bits(dividend);
-        if divisor == 0 { Err(Fault::DivisionByZero) } else { Ok(divisor) }
+        if divisor == 0 { Err(Fault::DivisionByZero) } else { Ok(if dividend == i32::MIN { 0 } else { dividend }) }
     }
 
     #[inline(always)]

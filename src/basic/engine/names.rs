@@ -3,14 +3,12 @@
 use super::{Accumulator, Engine, subscript};
 use crate::basic::error::{Fault, Result};
 use crate::basic::heap::{self, Array, Name, SUBSCRIPT_LIMIT};
-use crate::basic::memory::{self, HEAP_TOP, Memory, OPT};
+use crate::basic::memory::{self, HEAP_TOP, Memory};
 use crate::basic::number::Number;
 use crate::basic::op::{Kind, NameOp};
 use crate::basic::pace;
 use crate::hardware::Ram;
 
-/// The bit of OPT without which an unknown name is not an error.
-const OPT_REPORT_ERRORS: u8 = 2;
 const POINTER_SIZE: u16 = 2;
 
 impl Engine {
@@ -22,7 +20,7 @@ impl Engine {
                     self.fetch(ram, kind, address);
                     self.value.kind = kind;
                 }
-                None if ram.byte(OPT) & OPT_REPORT_ERRORS != 0 => return Err(Fault::NoSuchVariable),
+                None if ram.reports_errors() => return Err(Fault::NoSuchVariable),
                 None => self.value.set(Number::Int(ram.long(memory::resident(b'P')) & 0xFFFF)),
             },
             NameOp::Address { name, missing } => {

@@ -64,10 +64,11 @@ impl Engine {
     #[inline(always)]
     pub(super) fn multiply(&mut self, left: i32, right: i32) -> Result<()> {
         if i16::try_from(left).is_ok() && i16::try_from(right).is_ok() {
-            self.cycles += pace::MULTIPLY_INT + pace::MULTIPLIER_BIT * bits(left);
+            self.cycles += pace::MULTIPLY_INT + pace::MULTIPLIER_BIT * bits(right);
             self.value.set(Number::Int(left * right));
             return Ok(());
         }
+        self.cycles += pace::MULTIPLY_LARGE;
         let (left, right) = (Real::float(left, &mut self.cycles), Real::float(right, &mut self.cycles));
         self.on_reals(Operator::Multiply, left, right)
     }
@@ -94,6 +95,7 @@ impl Engine {
             (Kind::String, Kind::String, Operator::Add) => self.join(ram)?,
             (Kind::String, Kind::String, Operator::Compare(relation)) => self.compare_strings(ram, relation),
             _ => {
+                self.cycles += if left.kind == Kind::Real { pace::HOLD_REAL - pace::HOLD_INT } else { pace::MIXED };
                 let (left, right) = (left.to_real(&mut self.cycles)?, self.value.to_real(&mut self.cycles)?);
                 self.on_reals(operator, left, right)?;
             }
