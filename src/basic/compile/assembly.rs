@@ -15,7 +15,6 @@ const LETTER_BITS: u8 = 0x1F;
 
 impl Compiler<'_> {
     pub(super) fn enter_assembler(&mut self) -> Result<()> {
-        self.cost += pace::ASSEMBLER_ENTRY;
         self.set_opt(|this| Ok(this.emit(Op::Int(DEFAULT_OPT.into()))))?;
         self.assembly(Assembly::Continue(self.at))
     }

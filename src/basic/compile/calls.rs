@@ -153,7 +153,6 @@ impl Compiler<'_> {
     /// The `=` that ends a function.
     pub(super) fn function_result(&mut self) -> Result<()> {
         self.at += 1;
-        self.cost += pace::CALL_FN;
         self.emit(Op::Inside { routine: Some(Routine::Fn), otherwise: Fault::NoFn });
         self.tagged_expression()?;
         self.end_of_statement()?;

@@ -31,7 +31,6 @@ impl Compiler<'_> {
         if !matches!(before, Some(&(token::THEN | token::ELSE))) {
             return Err(Fault::Syntax);
         }
-        self.cost += pace::IMPLIED_GOTO;
         let key = self.line_key()?;
         self.jump(key);
         Ok(())
@@ -39,7 +38,6 @@ impl Compiler<'_> {
 
     /// Finds the line that the text names. If that takes an expression, its key is left in the accumulator.
     pub(super) fn line_key(&mut self) -> Result<Option<u16>> {
-        self.cost += pace::FIND_LINE;
         if let Some(number) = self.line_number() {
             return Ok(Some(program::find_line(self.ram, number, &mut self.cost)?.start));
         }
@@ -164,7 +162,6 @@ impl Compiler<'_> {
                     return Err(Fault::Syntax);
                 }
                 Some(target) => {
-                    self.cost += pace::NEXT_NAME;
                     if target.fixed_address().is_none() {
                         self.emit(Op::MatchFor(target.place));
                     }

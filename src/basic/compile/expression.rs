@@ -190,9 +190,7 @@ impl<'a> Compiler<'a> {
             (STRING, _) => {
                 self.convert(right, Kind::String)?;
                 match operator {
-                    Operator::Compare(relation) => {
-                        (Op::String(StringOp::Compare(relation)), pace::COMPARE_STRING, INTEGER)
-                    }
+                    Operator::Compare(relation) => (Op::String(StringOp::Compare(relation)), 0, INTEGER),
                     _ => (Op::String(StringOp::Join), pace::JOIN, STRING),
                 }
             }

@@ -43,7 +43,6 @@ impl Compiler<'_> {
             }
             keyword @ token::OPENIN..=token::EOF => {
                 self.at += 1;
-                self.cost += pace::KEYWORD;
                 self.function(keyword)
             }
             _ => self.variable(),
@@ -183,7 +182,7 @@ impl Compiler<'_> {
         let (op, cost, result) = match keyword {
             token::ASC | token::LEN => {
                 self.factor_of(Kind::String)?;
-                (if keyword == token::ASC { StringOp::Asc } else { StringOp::Len }, pace::STRING_TO_NUMBER, INTEGER)
+                (if keyword == token::ASC { StringOp::Asc } else { StringOp::Len }, 0, INTEGER)
             }
             token::VAL => {
                 self.factor_of(Kind::String)?;
@@ -197,7 +196,7 @@ impl Compiler<'_> {
                 let hex = self.eat(b'~');
                 let found = self.deeper(3, Self::factor)?;
                 self.tag(found);
-                (StringOp::Str { hex }, pace::STR, STRING)
+                (StringOp::Str { hex }, 0, STRING)
             }
             token::STRING => {
                 self.expression_of(Kind::Integer)?;
@@ -209,7 +208,7 @@ impl Compiler<'_> {
                 self.comma()?;
                 self.holding(STRING, |this| this.expression_of(Kind::String))?;
                 self.around_string(|this| this.optional_last_argument(1))?;
-                (StringOp::Instr, pace::INSTR, INTEGER)
+                (StringOp::Instr, 0, INTEGER)
             }
             token::MID => {
                 self.expression_of(Kind::String)?;

@@ -156,7 +156,6 @@ impl<'a> Compiler<'a> {
     }
 
     fn comma(&mut self) -> Result<()> {
-        self.cost += pace::COMMA;
         self.expect(b',', Fault::MissingComma)
     }
 
@@ -174,7 +173,7 @@ impl<'a> Compiler<'a> {
 
     fn skip_line(&mut self) {
         let end = self.ram.line_end(self.at);
-        self.cost += pace::SKIP_LINE + pace::SKIPPED_BYTE * u64::from(end - self.at);
+        self.cost += pace::SKIPPED_BYTE * u64::from(end - self.at);
         self.at = end;
     }
 

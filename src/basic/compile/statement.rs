@@ -17,7 +17,10 @@ impl Compiler<'_> {
     pub(super) fn statement(&mut self) -> Result<()> {
         let first = self.here();
         match first {
-            CR => Ok(()),
+            CR => {
+                self.cost += pace::EMPTY_STATEMENT;
+                Ok(())
+            }
             b'*' => {
                 self.cost += pace::OS_STATEMENT;
                 self.system(System::Star { at: self.at })?;

@@ -265,7 +265,7 @@ impl Compiler<'_> {
             Kind::Integer if target.place == Place::Byte => (pace::STORE_INT - pace::BYTE_SAVING, Op::StoreInt),
             Kind::Integer => (pace::STORE_INT, Op::StoreInt),
             Kind::Real => (pace::STORE_REAL, Op::StoreReal),
-            Kind::String => (pace::STORE_STRING, |address| Op::String(StringOp::Store(address))),
+            Kind::String => (0, |address| Op::String(StringOp::Store(address))),
         };
         self.cost += cost;
         self.emit(target.fixed_address().map_or(Op::Store(target.place), fixed));

@@ -349,7 +349,7 @@ impl Driver<'_> {
         let (basic, ram) = (&mut *self.basic, &mut self.hw.ram);
         let source = ram.string();
         let capitals = source.iter().filter(|byte| byte.is_ascii_uppercase()).count();
-        basic.engine.cycles += pace::EVAL_BYTE * source.len() as u64 + pace::EVAL_CAPITAL * capitals as u64;
+        basic.engine.cycles += pace::EVAL_CAPITAL * capitals as u64;
         let mut text = tokenise_expression(source);
         text.resize(text.len().max(source.len()) + 1, CR);
         let (top, saved) = basic.engine.begin_detour(ram, held + text.len() as u16 + 1, saved)?;

@@ -81,7 +81,6 @@ impl Basic {
     }
 
     fn store_line(&mut self, ram: &mut Ram, number: u16, text: &[u8]) -> Result<()> {
-        self.engine.cycles += pace::EVAL_BYTE * text.len() as u64;
         let outcome = program::store_line(ram, number, &tokenise(text));
         self.clear(ram);
         outcome

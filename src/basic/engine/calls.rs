@@ -133,7 +133,7 @@ impl Engine {
             let string = Descriptor::read(ram, target);
             (string.address, string.length)
         };
-        self.cycles += 3 * pace::STRING_BYTE * length as u64;
+        self.cycles += 5 * pace::STRING_BYTE * length as u64;
         ram.push_string(address, length, 0)?;
         ram.reserve(LABEL_SIZE, 0)
     }

@@ -68,7 +68,8 @@ impl Engine {
         if left_length + right_length > MAX_STRING {
             return Err(Fault::StringTooLong);
         }
-        self.charge_bytes(2 * left_length + right_length);
+        // The real machine moves 256 bytes when there are none to move.
+        self.charge_bytes(2 * left_length + if right_length == 0 { MAX_STRING + 1 } else { right_length });
         ram.copy(STRING_BUFFER, STRING_BUFFER + left_length as u16, right_length);
         ram.copy(left, STRING_BUFFER, left_length);
         ram.set_string_length(left_length + right_length);
