@@ -23,8 +23,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Failure> {
-    let kind = if files::is_standard_stream(&args.output) { Some(OutputKind::Text) } else { OutputKind::of(&args.output) };
-    let kind = kind.ok_or_else(|| Failure::in_file(&args.output, "end the name with .bas, .txt, .bbc, .inf, .ssd, .dsd or .uef"))?;
+    let kind =
+        if files::is_standard_stream(&args.output) { Some(OutputKind::Text) } else { OutputKind::of(&args.output) };
+    let kind = kind.ok_or_else(|| {
+        Failure::in_file(&args.output, "end the name with .bas, .txt, .bbc, .inf, .ssd, .dsd or .uef")
+    })?;
     let opened = open(&args.input)?;
     let bytes = match kind {
         OutputKind::Text => args.program(opened)?.to_text().into_bytes(),

@@ -26,7 +26,9 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
             let listing = pick_listing(&args.file, opened, name)?;
             match listing.format {
                 // Text on a disc is a !BOOT or the like, not a program that lacks its numbers.
-                Format::Text(_) if !is_on_medium => listing.program().map_err(|error| Failure::in_file(&args.file, error))?.to_text(),
+                Format::Text(_) if !is_on_medium => {
+                    listing.program().map_err(|error| Failure::in_file(&args.file, error))?.to_text()
+                }
                 _ => listing.text,
             }
         }
@@ -57,7 +59,8 @@ pub(super) fn warn_of(path: &Path, warnings: &[String]) {
 }
 
 fn table(catalogue: &Catalogue) -> String {
-    const BOOT_ACTIONS: [&str; 4] = ["", ", Shift+Break loads !BOOT", ", Shift+Break runs !BOOT", ", Shift+Break types !BOOT"];
+    const BOOT_ACTIONS: [&str; 4] =
+        ["", ", Shift+Break loads !BOOT", ", Shift+Break runs !BOOT", ", Shift+Break types !BOOT"];
     let medium = match catalogue.medium {
         Medium::Disc => "Disc",
         Medium::DoubleSidedDisc => "Double-sided disc",
@@ -67,7 +70,10 @@ fn table(catalogue: &Catalogue) -> String {
     let count = catalogue.files.len();
     let plural = if count == 1 { "" } else { "s" };
     let boot = BOOT_ACTIONS[usize::from(catalogue.boot_option) % BOOT_ACTIONS.len()];
-    let heading = format!("{medium}{title}, {count} file{plural}{boot}\n{:<13} {:<8} {:<8} {:>6}  Kind\n", "Name", "Load", "Exec", "Bytes");
+    let heading = format!(
+        "{medium}{title}, {count} file{plural}{boot}\n{:<13} {:<8} {:<8} {:>6}  Kind\n",
+        "Name", "Load", "Exec", "Bytes"
+    );
     std::iter::once(heading).chain(catalogue.files.iter().map(table_row)).collect()
 }
 

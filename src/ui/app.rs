@@ -35,6 +35,7 @@ impl App {
             Box::new(tools::Window),
             Box::new(problems::Problems::default()),
             Box::new(tools::Find::default()),
+            Box::new(files::Media::default()),
             Box::new(files::Files::new(&mut shell)),
         ];
         files::open_all(&mut shell, paths);

@@ -1,6 +1,8 @@
 //! Opening, saving and closing documents, so that nothing is ever lost.
 
 pub mod disk;
+mod export;
+mod media;
 mod open;
 mod origin;
 mod recovery;
@@ -10,6 +12,7 @@ mod watch;
 
 use eframe::egui::{Align2, FontId, Id, LayerId, Order, Stroke, StrokeKind, Ui, ViewportCommand};
 
+pub use media::Media;
 pub use open::open_all;
 pub use origin::Origin;
 pub use save::close;
@@ -19,6 +22,7 @@ use super::document::{Document, Position};
 use super::look::{Icon, Palette, size};
 use super::part::Part;
 use super::shell::{Choice, Picker, Shell};
+use crate::formats::{Format, Medium};
 
 pub struct Files {
     recovery: recovery::Recovery,
@@ -54,7 +58,7 @@ impl Part for Files {
         Some(CommandState::enabled_if(match command {
             New | Open | OpenSample | Quit => true,
             OpenRecent => !shell.settings.recent_files.is_empty(),
-            Save | SaveAs | Close => document.is_some(),
+            Save | SaveAs | SaveIntoDisc | ExportDisc | ExportTape | Close => document.is_some(),
             Revert => document.is_some_and(|document| document.origin.is_some() && document.is_modified()),
             _ => return None,
         }))
@@ -69,7 +73,10 @@ impl Part for Files {
             (Command::Quit, _) => save::quit(shell),
             (Command::Save, Some(id)) => save::save(shell, id, Box::new(|_| ())),
             (Command::SaveAs, Some(id)) => save::save_as(shell, id, Box::new(|_| ())),
-            (Command::Revert, Some(id)) => open::reload(shell, id),
+            (Command::SaveIntoDisc, Some(id)) => export::save_into_disc(shell, id),
+            (Command::ExportDisc, Some(id)) => export::export(shell, id, Medium::Disc),
+            (Command::ExportTape, Some(id)) => export::export(shell, id, Medium::Tape),
+            (Command::Revert, _) => open::revert(shell),
             (Command::Close, Some(id)) => close(shell, id),
             _ => {}
         }
@@ -78,6 +85,13 @@ impl Part for Files {
     fn banner_ui(&mut self, ui: &mut Ui, shell: &mut Shell) {
         self.recovery.banner_ui(ui, shell);
         watch::banner_ui(ui, shell);
+    }
+
+    fn machine_status_ui(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let format = shell.documents.active().and_then(|document| Some(document.origin.as_ref()?.format));
+        if let Some(format) = format.filter(|&format| format != Format::default()) {
+            ui.weak(format.describe()).on_hover_text("Saving keeps this format");
+        }
     }
 
     fn exit(&mut self, shell: &mut Shell) {

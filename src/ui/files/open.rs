@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Origin, disk};
+use super::origin::{blame, key_of};
+use super::{Origin, disk, media};
+use crate::formats::{self, Opened, inf};
 use crate::ui::document::{Document, DocumentId};
 use crate::ui::part::Parts;
 use crate::ui::shell::{FileFilter, FileRequest, Shell};
@@ -27,7 +29,7 @@ pub fn open_all(shell: &mut Shell, paths: Vec<PathBuf>) {
         return;
     }
     shell.defer(move |parts, shell| {
-        for path in paths.iter().map(|path| disk::canonical(path)) {
+        for path in paths.iter().map(|path| disk::canonical(&inf::content_path(path))) {
             match open(&path, parts, shell) {
                 Ok(()) => shell.settings.note_recent(path),
                 Err(cause) => {
@@ -45,12 +47,29 @@ fn open(path: &Path, parts: &mut Parts, shell: &mut Shell) -> Result<(), String>
         return Ok(());
     }
     let bytes = disk::read_up_to(path, LARGEST_FILE)?;
-    if !parts.iter_mut().any(|part| part.open_file(path, &bytes, shell)) {
-        let (text, origin) = decode(path, None, &bytes)?;
-        let document = shell.documents.add(&origin.title(), &text);
-        document.origin = Some(origin);
+    if parts.iter_mut().any(|part| part.open_file(path, &bytes, shell)) {
+        return Ok(());
+    }
+    match formats::open(&bytes).map_err(blame(path))? {
+        Opened::Listing(listing) => add(shell, Origin::of(path, None, listing, &bytes)),
+        Opened::Catalogue(catalogue) => media::open_medium(shell, path, catalogue)?,
     }
     Ok(())
+}
+
+/// Opens a file on a disc or tape.
+pub(super) fn open_member(shell: &mut Shell, path: &Path, member: &str) -> Result<(), String> {
+    match already_open(shell, &key_of(path, Some(member))) {
+        Some(id) => _ = shell.documents.activate(id),
+        None => add(shell, Origin::load(path, Some(member))?),
+    }
+    Ok(())
+}
+
+pub(super) fn add(shell: &mut Shell, (text, origin): (String, Origin)) {
+    let document = shell.documents.add(&origin.title(), &text);
+    document.origin = Some(origin);
+    shell.focus_editor();
 }
 
 pub(super) fn already_open(shell: &Shell, key: &Path) -> Option<DocumentId> {
@@ -58,30 +77,18 @@ pub(super) fn already_open(shell: &Shell, key: &Path) -> Option<DocumentId> {
     shell.documents.iter().find(is_it).map(Document::id)
 }
 
-/// The bytes of a file, or of a file on a disc.
-pub(super) fn read(path: &Path, _member: Option<&str>) -> Result<Vec<u8>, String> {
-    disk::read_up_to(path, LARGEST_FILE)
-}
-
-fn decode(path: &Path, member: Option<&str>, bytes: &[u8]) -> Result<(String, Origin), String> {
-    let text = String::from_utf8(bytes.to_vec()).map_err(|_| format!("{}: this is not UTF-8 text", path.display()))?;
-    Ok((text, Origin::new(path.to_owned(), member.map(str::to_owned), bytes)))
-}
-
-pub(super) fn load(path: &Path, member: Option<&str>) -> Result<(String, Origin), String> {
-    decode(path, member, &read(path, member)?)
-}
-
 /// Takes the text from the file again, as a step that can be undone.
-pub(super) fn reload(shell: &mut Shell, id: DocumentId) {
-    let Some(document) = shell.documents.get_mut(id) else { return };
-    let Some(origin) = &document.origin else { return };
-    match load(&origin.path, origin.member.as_deref()) {
-        Ok((text, origin)) => {
-            document.set_text(&text);
-            document.origin = Some(origin);
-            document.mark_saved();
-        }
-        Err(cause) => shell.fail("Cannot read the file again", cause),
+pub(super) fn reload(document: &mut Document) -> Result<(), String> {
+    let Some(origin) = &document.origin else { return Ok(()) };
+    let (text, origin) = Origin::load(&origin.path, origin.member.as_deref())?;
+    document.set_text(&text);
+    document.origin = Some(origin);
+    document.mark_saved();
+    Ok(())
+}
+
+pub(super) fn revert(shell: &mut Shell) {
+    if let Some(Err(cause)) = shell.documents.active_mut().map(reload) {
+        shell.fail("Cannot read the file again", cause);
     }
 }

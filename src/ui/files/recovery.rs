@@ -10,7 +10,7 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 use serde::{Deserialize, Serialize};
 
-use super::open;
+use super::{Origin, open};
 use crate::ui::commands::Command;
 use crate::ui::document::{Document, DocumentId, Position};
 use crate::ui::look::{Tone, widgets};
@@ -58,7 +58,7 @@ impl Draft {
     /// Opens the file and edits it into the draft, so that Undo leads back to what was saved.
     fn restore(self, shell: &mut Shell) -> DocumentId {
         let saved = self.file.and_then(|file| {
-            let (text, mut origin) = open::load(&file.path, file.member.as_deref()).ok()?;
+            let (text, mut origin) = Origin::load(&file.path, file.member.as_deref()).ok()?;
             origin.checksum = file.checksum;
             origin.conflict = origin.check();
             open::already_open(shell, &origin.key()).is_none().then_some((text, origin))

@@ -58,21 +58,19 @@ impl Watcher {
 fn look_at_files(shell: &mut Shell) {
     for id in shell.documents.iter().map(Document::id).collect::<Vec<_>>() {
         let Some(document) = shell.documents.get_mut(id) else { continue };
-        let is_modified = document.is_modified();
+        let (is_modified, is_blank) = (document.is_modified(), document.text().is_empty());
         let Some(origin) = &mut document.origin else { continue };
         let stamp = disk::stamp(&origin.path);
         if std::mem::replace(&mut origin.stamp, stamp) == stamp {
             continue;
         }
-        // A file that comes back has the same effect as one that was changed.
-        let was_gone = origin.conflict == Some(Conflict::Gone);
-        origin.conflict = origin.check();
-        match origin.conflict {
-            Some(Conflict::Gone) if !was_gone => document.mark_unsaved(),
-            Some(Conflict::Changed) if !is_modified => {
+        let conflict = origin.check();
+        origin.conflict = conflict;
+        match conflict {
+            Some(Conflict::Gone) if !is_blank => document.mark_unsaved(),
+            Some(Conflict::Changed) if !is_modified && open::reload(document).is_ok() => {
                 let message = format!("{} changed on disk, and has been read again", document.name);
                 shell.say(Tone::Note, message);
-                open::reload(shell, id);
             }
             _ => {}
         }
@@ -81,13 +79,18 @@ fn look_at_files(shell: &mut Shell) {
 
 pub fn banner_ui(ui: &mut Ui, shell: &mut Shell) {
     let Some(document) = shell.documents.active_mut() else { return };
-    let id = document.id();
     let Some(origin) = &mut document.origin else { return };
+    if let Some(warning) = origin.warnings.first() {
+        let message = format!("{}: {warning}", origin.title());
+        if widgets::banner(ui, Tone::Warning, &message, &["Dismiss"]).is_some() {
+            origin.warnings.remove(0);
+        }
+    }
     match origin.conflict {
         Some(Conflict::Changed) => {
             let message = "Something else has changed this file.";
             match widgets::banner(ui, Tone::Warning, message, &["Read it again", "Keep my text"]) {
-                Some(0) => open::reload(shell, id),
+                Some(0) => open::revert(shell),
                 Some(_) => origin.conflict = None,
                 None => {}
             }

@@ -2,5 +2,6 @@
 
 mod editing;
 mod files;
+mod formats;
 pub mod harness;
 mod problems;
