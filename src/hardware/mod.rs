@@ -110,6 +110,11 @@ impl Hardware {
         Self::new(Model::B, Arc::new([0; ROM_SIZE]), Arc::new([0; ROM_SIZE]))
     }
 
+    /// Leaves the system VIA as it is when the power comes on. Follow it with [`Self::reset`].
+    pub fn cut_power(&mut self) {
+        self.system_via.reset();
+    }
+
     /// What the BREAK key does. The system VIA is reset only by the power, which is how the OS tells the two apart.
     pub fn reset(&mut self) {
         self.user_via.reset();
@@ -125,11 +130,11 @@ impl Hardware {
         self.debt += self.pace.firmware.stretch(cycles);
     }
 
-    /// Pays the whole debt, unless that would reach the next event or `limit`.
+    /// Pays the whole debt, unless that would reach the next event or `limit`, or an interrupt is waiting to be served.
     #[inline(always)]
     pub fn settle(&mut self, limit: u64) -> bool {
         let end = self.cycles + self.debt;
-        let is_clear = end < self.next_event.min(limit);
+        let is_clear = end < self.next_event.min(limit) && (!self.irq() || self.cpu.has(flag::INTERRUPT));
         if is_clear {
             self.cycles = end;
             self.debt = 0;

@@ -159,14 +159,29 @@ impl Hardware {
 
     /// Runs until `cycles >= limit`, PC is a trap or a breakpoint, or there is a `watch_hit`.
     pub fn run(&mut self, limit: u64) {
+        if self.may_run(limit) {
+            self.run_on(limit);
+        }
+    }
+
+    #[inline]
+    fn may_run(&self, limit: u64) -> bool {
+        self.cycles < limit && !self.stops_at(self.cpu.pc) && self.watch_hit.is_none()
+    }
+
+    /// As [`Self::run`], but always takes a first step, which gets it off a trap.
+    pub fn run_on(&mut self, limit: u64) {
         let is_careful = self.marks.watches > 0 || self.model == Model::Electron;
         self.advance_to(self.cycles);
-        while self.cycles < limit && !self.stops_at(self.cpu.pc) && self.watch_hit.is_none() {
+        loop {
             if is_careful || self.interrupt_is_due() {
                 self.step();
             } else {
                 // While an interrupt is waiting, any instruction may be the one that lets it in.
                 self.run_uninterrupted(if self.irq() { 0 } else { limit.min(self.next_event) });
+            }
+            if !self.may_run(limit) {
+                return;
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Evaluates BASIC on a copy of the machine, so that nothing is disturbed.
 
 use super::built_in::BuiltIn;
-use super::{Firmware, Input, Machine, PATIENCE, Probes, Stop};
+use super::{Firmware, Input, Machine, PATIENCE, Probes, Stop, roms};
 use crate::basic::{Basic, Inspected, Inspector};
 use crate::hardware::{Hardware, flag};
 use crate::language::notation;
@@ -32,6 +32,7 @@ impl Machine {
         let text = notation::text_to_bytes(text).map_err(|character| format!("The machine has no {character}"))?;
         let (mut hw, mut os) = match self.firmware {
             Firmware::BuiltIn(_) => (self.hw.clone(), self.os.clone()),
+            Firmware::Original(_) => roms::built_in_twin(&self.hw, &self.os),
         };
         hw.clear_breakpoints_and_watches();
         hw.debt = 0;

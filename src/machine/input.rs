@@ -41,15 +41,22 @@ impl Machine {
         let (hw, os) = (&mut self.hw, &mut self.os);
         match *input {
             Input::KeyDown { key, symbol } => {
-                os.set_symbol(key, symbol);
+                match &mut self.firmware {
+                    Firmware::BuiltIn(_) => os.set_symbol(key, symbol),
+                    Firmware::Original(firmware) => firmware.keys.set_symbol(key, symbol),
+                }
                 hw.set_key(key, true);
             }
             Input::KeyUp(key) => hw.set_key(key, false),
-            Input::Paste(ref text) => os.paste(text),
+            Input::Paste(ref text) => match &mut self.firmware {
+                Firmware::BuiltIn(_) => os.paste(text),
+                Firmware::Original(firmware) => firmware.keys.paste(text),
+            },
             Input::Joystick { channel, level } => hw.adc.channels[channel % 4] = level,
             Input::Fire { joystick, is_down } => hw.set_fire_button(joystick, is_down),
             Input::Break(kind) => match &mut self.firmware {
                 Firmware::BuiltIn(firmware) => firmware.reset(hw, os, kind),
+            Firmware::Original(firmware) => firmware.reset(hw, os, kind),
             },
             Input::Poke(ref writes) => writes.iter().for_each(|&(address, value)| hw.write(address, value)),
             Input::Registers(cpu) => hw.cpu = cpu,

@@ -7,6 +7,7 @@ mod built_in;
 mod evaluate;
 mod exports;
 mod input;
+mod roms;
 mod script;
 #[cfg(test)]
 pub mod testing;
@@ -15,12 +16,14 @@ mod tests;
 
 pub use exports::printer_text;
 pub use input::Input;
+pub use roms::{Candidate, RomError, Roms};
 pub use script::{Ending, Hold, Script, Transcript, parse_keys};
 
 use crate::basic::{BasicError, Frame};
 use crate::hardware::{CYCLES_PER_SECOND, Hardware, Model, WatchHit};
 use crate::os::{Disc, Journal, Os, font, vdu};
 use built_in::BuiltIn;
+use roms::Original;
 
 pub const DEFAULT_PAGE: u16 = 0x0E00;
 
@@ -31,11 +34,13 @@ pub struct Config {
     /// Characters 32 to 127, in place of the firmware's own.
     pub font: Option<Box<[u8; 768]>>,
     pub disc: Disc,
+    /// The user's own ROMs, in place of the built-in firmware. They are a Model B's, whatever `model` says.
+    pub roms: Option<Roms>,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { model: Model::B, page: DEFAULT_PAGE, font: None, disc: Disc::default() }
+        Self { model: Model::B, page: DEFAULT_PAGE, font: None, disc: Disc::default(), roms: None }
     }
 }
 
@@ -83,6 +88,7 @@ pub enum LoadError {
 #[derive(Clone)]
 enum Firmware {
     BuiltIn(BuiltIn),
+    Original(Original),
 }
 
 #[derive(Clone)]
@@ -103,8 +109,15 @@ impl Machine {
     pub fn new(config: Config) -> Self {
         let mut os = Os::new(config.page);
         os.disc = config.disc;
-        let (hw, firmware) = BuiltIn::switch_on(config.model, config.font.as_deref().unwrap_or(&font::FONT), &mut os);
-        let mut machine = Self { hw, os, firmware: Firmware::BuiltIn(firmware), page: config.page, start: 0 };
+        let font = config.font.as_deref();
+        let (hw, firmware) = if let Some(roms) = &config.roms {
+            let (hw, firmware) = Original::switch_on(roms, font, &mut os);
+            (hw, Firmware::Original(firmware))
+        } else {
+            let (hw, firmware) = BuiltIn::switch_on(config.model, font.unwrap_or(&font::FONT), &mut os);
+            (hw, Firmware::BuiltIn(firmware))
+        };
+        let mut machine = Self { hw, os, firmware, page: config.page, start: 0 };
         machine.run_to_prompt();
         // This outlasts the power-on beep, and drops the code that the Break key left in the keyboard buffer.
         machine.obey(b"REPEAT UNTIL TIME>50:*FX21");
@@ -116,6 +129,12 @@ impl Machine {
     pub fn load(&mut self, program: &[u8]) -> Result<(), LoadError> {
         let fits = match &mut self.firmware {
             Firmware::BuiltIn(firmware) => firmware.basic.load(&mut self.hw, program),
+            Firmware::Original(_) => {
+                let fits = roms::place_program(&mut self.hw, program);
+                // This makes the ROM find the program's end.
+                self.obey(b"END");
+                fits
+            }
         };
         if fits { Ok(()) } else { Err(LoadError::NoRoom { size: program.len(), page: self.page }) }
     }
@@ -137,6 +156,7 @@ impl Machine {
     fn enter(&mut self, line: &[u8]) {
         match &mut self.firmware {
             Firmware::BuiltIn(firmware) => firmware.enter(&mut self.hw, line),
+            Firmware::Original(firmware) => firmware.enter(&mut self.hw, line),
         }
     }
 
@@ -147,7 +167,8 @@ impl Machine {
 
     fn run_to_prompt(&mut self) {
         let limit = self.hw.cycles + PATIENCE;
-        while !matches!(self.run(limit, Probes::default()), Stop::Prompt { .. } | Stop::Time | Stop::Unsupported(_)) {}
+        // With unrecognised ROMs, the wait for a key is the only sign of the prompt.
+        while let Stop::Error(_) | Stop::Instruction | Stop::Watched(_) = self.run(limit, Probes::default()) {}
     }
 
     /// Runs until the clock reaches `limit`, or something happens that the caller may want to know.
@@ -155,6 +176,7 @@ impl Machine {
     pub fn run(&mut self, limit: u64, probes: Probes) -> Stop {
         match &mut self.firmware {
             Firmware::BuiltIn(firmware) => firmware.run(&mut self.hw, &mut self.os, limit, probes),
+            Firmware::Original(firmware) => firmware.run(&mut self.hw, &mut self.os, limit, probes),
         }
     }
 
@@ -162,6 +184,7 @@ impl Machine {
     pub fn deliver_key(&mut self, code: u8) {
         match &mut self.firmware {
             Firmware::BuiltIn(firmware) => firmware.deliver_key(&mut self.hw, &mut self.os, code),
+            Firmware::Original(firmware) => firmware.deliver_key(&mut self.hw, code),
         }
     }
 
@@ -170,6 +193,7 @@ impl Machine {
     pub fn position(&self) -> Option<u16> {
         match &self.firmware {
             Firmware::BuiltIn(firmware) => firmware.basic.position(),
+            Firmware::Original(firmware) => firmware.interpreter.as_ref()?.position(),
         }
     }
 
@@ -177,12 +201,14 @@ impl Machine {
     pub fn depth(&self) -> usize {
         match &self.firmware {
             Firmware::BuiltIn(firmware) => firmware.basic.depth(&self.hw),
+            Firmware::Original(firmware) => firmware.interpreter.as_ref().map_or(0, |basic| basic.depth(&self.hw)),
         }
     }
 
     pub fn frames(&self) -> Vec<Frame> {
         match &self.firmware {
             Firmware::BuiltIn(firmware) => firmware.basic.frames(&self.hw),
+            Firmware::Original(firmware) => firmware.interpreter.iter().flat_map(|basic| basic.frames(&self.hw)).collect(),
         }
     }
 
@@ -190,6 +216,7 @@ impl Machine {
     pub fn source_of(&self, address: u16) -> Option<u16> {
         match &self.firmware {
             Firmware::BuiltIn(firmware) => firmware.basic.assembled().get(&address).copied(),
+            Firmware::Original(firmware) => firmware.interpreter.as_ref()?.source_of(address),
         }
     }
 

@@ -26,7 +26,7 @@ mod soft_keys;
 mod sound;
 mod text;
 mod traps;
-mod variables;
+pub mod variables;
 pub mod vdu;
 
 pub use addresses::*;
@@ -35,7 +35,7 @@ pub use error::OsError;
 pub use journal::{Call, Journal};
 pub use keyboard::key_for_character;
 pub use memory::Registers;
-pub use reset::Reset;
+pub use reset::{Boot, Reset};
 pub use rom::rom;
 
 /// How a trap came out.
@@ -58,7 +58,7 @@ pub struct Os {
     pub disc: Disc,
     /// Where the user's memory starts after a reset, and so BASIC's PAGE.
     pub page: u16,
-    filing: filing::Filing,
+    pub filing: filing::Filing,
     agenda: agenda::Agenda,
     symbols: keyboard::Symbols,
     pasted: input::Pasted,

@@ -26,9 +26,14 @@ const UNRECOGNISED_CYCLES: u64 = 600;
 const BAUD_CODES: [u8; 9] = [4, 7, 3, 5, 1, 6, 2, 4, 0];
 const MOTOR_ON: u8 = 0x80;
 
-fn only_reads(a: u8, x: u8, y: u8) -> bool {
-    matches!(a, 0 | 19 | 117 | 118 | 121 | 122 | 126..=135 | 145 | 146 | 148 | 150 | 152 | 160)
-        || (a >= FIRST_VARIABLE_CALL && (x, y) == (0, 0xFF))
+impl Call {
+    /// The journal's entry for an OSBYTE, unless it only reads.
+    #[inline]
+    pub fn of_byte(Registers { a, x, y, .. }: Registers) -> Option<Self> {
+        let only_reads = matches!(a, 0 | 19 | 117 | 118 | 121 | 122 | 126..=135 | 145 | 146 | 148 | 150 | 152 | 160)
+            || (a >= FIRST_VARIABLE_CALL && (x, y) == (0, 0xFF));
+        (!only_reads).then_some(Self::Byte { a, x, y })
+    }
 }
 
 /// Makes the results of `call` from those of the routine that did its work.
@@ -235,12 +240,10 @@ impl Os {
     }
 
     #[inline]
-    fn note_byte_call(&mut self, hw: &mut Hardware, Registers { a, x, y, .. }: Registers) {
+    fn note_byte_call(&mut self, hw: &mut Hardware, call: Registers) {
         hw.charge(CALL_CYCLES);
-        hw.ram.set_array(LAST_CALL, [a, x, y]);
-        if !only_reads(a, x, y) {
-            self.journal.calls.push(Call::Byte { a, x, y });
-        }
+        hw.ram.set_array(LAST_CALL, [call.a, call.x, call.y]);
+        self.journal.calls.extend(Call::of_byte(call));
     }
 
     /// What BYTEV leads to. V is left set if the call is not known.

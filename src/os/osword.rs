@@ -11,6 +11,7 @@ use crate::hardware::Hardware;
 
 const READ_LINE: u8 = 0;
 const SOUND: u8 = 7;
+const ENVELOPE: u8 = 8;
 const LAST_KNOWN: u8 = 13;
 const FIRST_FOR_USERV: u8 = 224;
 
@@ -24,6 +25,18 @@ const UNRECOGNISED_CYCLES: u64 = 720;
 fn reversed(mut bytes: [u8; 5]) -> [u8; 5] {
     bytes.reverse();
     bytes
+}
+
+impl Call {
+    /// The journal's entry for an OSWORD, if it is SOUND or ENVELOPE.
+    pub fn of_word(hw: &Hardware, a: u8, block: u16) -> Option<Self> {
+        let word = |offset| hw.peek_word(block.wrapping_add(offset));
+        match a {
+            SOUND => Some(Self::Sound { channel: word(0), amplitude: word(2) as i16, pitch: word(4), duration: word(6) }),
+            ENVELOPE => Some(Self::Envelope(read_block(hw, block))),
+            _ => None,
+        }
+    }
 }
 
 impl Os {
@@ -76,12 +89,11 @@ impl Os {
             }
             6 => hw.write(word(hw, 0), hw.peek(after_long)),
             SOUND => {
-                let [channel, amplitude, pitch, duration] = [0, 2, 4, 6].map(|offset| word(hw, offset));
-                self.journal.calls.push(Call::Sound { channel, amplitude: amplitude as i16, pitch, duration });
+                self.journal.calls.extend(Call::of_word(hw, SOUND, block));
                 self.sound(hw, read_block(hw, block));
             }
-            8 => {
-                self.journal.calls.push(Call::Envelope(read_block(hw, block)));
+            ENVELOPE => {
+                self.journal.calls.extend(Call::of_word(hw, ENVELOPE, block));
                 sound::define_envelope(hw, read_block(hw, block));
             }
             9 => {

@@ -17,6 +17,13 @@ pub enum Reset {
     ShiftBreak,
 }
 
+/// How a tape or a disc is started.
+pub enum Boot {
+    Type(&'static [u8]),
+    /// A `*` command, and its address in the stub ROM.
+    Command(u16, &'static str),
+}
+
 /// With PAGE any lower there is no room for a disc system, so the machine is one that had a cassette recorder.
 const LOWEST_PAGE_WITH_DISC: u16 = 0x1100;
 const CLEARS_MEMORY: u8 = 0x02;
@@ -45,8 +52,7 @@ impl Os {
         (hw.cpu.s, hw.cpu.p) = (0xFF, flag::ALWAYS);
         self.agenda = Agenda::default();
         self.pasted = input::Pasted::default();
-        self.filing.reset(&mut self.disc);
-        self.filing.cassette_names = self.page < LOWEST_PAGE_WITH_DISC;
+        self.reset_filing();
 
         reset_memory(hw, kind, (self.page >> 8) as u8);
         if is_hard || hw.ram[SOFT_KEYS_DAMAGED] != 0 {
@@ -81,14 +87,28 @@ impl Os {
         }
     }
 
+    pub fn reset_filing(&mut self) {
+        self.filing.reset(&mut self.disc);
+        self.filing.cassette_names = self.page < LOWEST_PAGE_WITH_DISC;
+    }
+
     fn boot(&mut self, hw: &Hardware) {
+        match self.begin_boot() {
+            Some(Boot::Type(text)) => self.paste(text),
+            Some(Boot::Command(address, _)) => self.ask(hw, CLIV, Registers::pointing(0, address)),
+            None => {}
+        }
+    }
+
+    /// Rewinds a tape, and says what Shift+Break is to do.
+    pub fn begin_boot(&mut self) -> Option<Boot> {
         if self.disc.medium == Medium::Tape {
             self.disc.position = 0;
             let is_basic = self.disc.files().first().is_none_or(|file| file.data.first() == Some(&text::RETURN));
-            self.paste(if is_basic { b"CHAIN\"\"\r" } else { b"*RUN\r" });
-        } else if let Some(option) = usize::from(self.disc.boot_option & 3).checked_sub(1) {
-            self.ask(hw, CLIV, Registers::pointing(0, BOOT_COMMANDS[option].0));
+            return Some(Boot::Type(if is_basic { b"CHAIN\"\"\r" } else { b"*RUN\r" }));
         }
+        let (address, command) = BOOT_COMMANDS[usize::from(self.disc.boot_option & 3).checked_sub(1)?];
+        Some(Boot::Command(address, command))
     }
 
     pub(super) fn start_language(&mut self, hw: &mut Hardware) {

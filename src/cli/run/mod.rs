@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use super::{ERRORS_FOUND, Failure, files, terminal};
 use crate::hardware::Model;
 use crate::language::Program;
-use crate::machine::{Config, Ending, Hold, Machine, Probes, Script};
+use crate::machine::{Config, Ending, Hold, Machine, Probes, Roms, Script};
 use keys::Keys;
 use outputs::{Outputs, Recorder, Report};
 
@@ -44,6 +44,9 @@ pub struct Args {
     /// 768 bytes in place of characters 32 to 127
     #[arg(long, value_name = "FILE")]
     font: Option<PathBuf>,
+    /// Run the original OS 1.20 and BASIC ROMs found in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "model")]
+    roms: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Outputs")]
     outputs: Outputs,
 }
@@ -70,6 +73,12 @@ fn read_font(path: &Path) -> Result<Box<[u8; 768]>, Failure> {
     bytes.try_into().map_err(|_| Failure::in_file(path, format!("a font has 768 bytes, and this has {length}")))
 }
 
+fn read_roms(folder: &Path) -> Result<Roms, Failure> {
+    let roms = host::read_roms(folder)?;
+    roms.warning().inspect(|warning| terminal::warn(warning));
+    Ok(roms)
+}
+
 pub fn run(args: Args) -> Result<ExitCode, Failure> {
     let mut keys = Keys::new(args.keys.as_deref())?;
     let bytes = files::read(&args.file, 16 << 20)?;
@@ -84,7 +93,8 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
         ModelName::Electron => Model::Electron,
     };
     let font = args.font.as_deref().map(read_font).transpose()?;
-    let mut machine = Machine::new(Config { model, page: args.page, font, ..Config::default() });
+    let roms = args.roms.as_deref().map(read_roms).transpose()?;
+    let mut machine = Machine::new(Config { model, page: args.page, font, roms, ..Config::default() });
     machine.load(&program).map_err(|error| Failure::in_file(&args.file, error))?;
     machine.start();
 
