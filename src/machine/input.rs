@@ -56,7 +56,7 @@ impl Machine {
             Input::Fire { joystick, is_down } => hw.set_fire_button(joystick, is_down),
             Input::Break(kind) => match &mut self.firmware {
                 Firmware::BuiltIn(firmware) => firmware.reset(hw, os, kind),
-            Firmware::Original(firmware) => firmware.reset(hw, os, kind),
+                Firmware::Original(firmware) => firmware.reset(hw, os, kind),
             },
             Input::Poke(ref writes) => writes.iter().for_each(|&(address, value)| hw.write(address, value)),
             Input::Registers(cpu) => hw.cpu = cpu,

@@ -16,7 +16,7 @@ mod tests;
 
 pub use exports::printer_text;
 pub use input::Input;
-pub use roms::{Candidate, RomError, Roms};
+pub use roms::{Roms, read_roms};
 pub use script::{Ending, Hold, Script, Transcript, parse_keys};
 
 use crate::basic::{BasicError, Frame};
@@ -208,7 +208,9 @@ impl Machine {
     pub fn frames(&self) -> Vec<Frame> {
         match &self.firmware {
             Firmware::BuiltIn(firmware) => firmware.basic.frames(&self.hw),
-            Firmware::Original(firmware) => firmware.interpreter.iter().flat_map(|basic| basic.frames(&self.hw)).collect(),
+            Firmware::Original(firmware) => {
+                firmware.interpreter.iter().flat_map(|basic| basic.frames(&self.hw)).collect()
+            }
         }
     }
 

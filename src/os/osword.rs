@@ -32,7 +32,9 @@ impl Call {
     pub fn of_word(hw: &Hardware, a: u8, block: u16) -> Option<Self> {
         let word = |offset| hw.peek_word(block.wrapping_add(offset));
         match a {
-            SOUND => Some(Self::Sound { channel: word(0), amplitude: word(2) as i16, pitch: word(4), duration: word(6) }),
+            SOUND => {
+                Some(Self::Sound { channel: word(0), amplitude: word(2) as i16, pitch: word(4), duration: word(6) })
+            }
             ENVELOPE => Some(Self::Envelope(read_block(hw, block))),
             _ => None,
         }

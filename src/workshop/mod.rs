@@ -1,6 +1,7 @@
 //! The maintainers' tools: training, benchmarks and fuzzing. Outside the compatibility promise.
 
 mod cpu;
+mod differential;
 #[cfg(feature = "gui")]
 mod keystroke;
 mod train;
@@ -14,6 +15,8 @@ use clap::Parser;
 enum Tool {
     /// Run published tests of the 6502
     Cpu(cpu::Args),
+    /// Compare the built-in firmware with the original ROMs on generated programs
+    Differential(differential::Args),
     /// Time a keystroke in a long listing
     #[cfg(feature = "gui")]
     Keystroke(keystroke::Args),
@@ -24,6 +27,7 @@ enum Tool {
 pub fn main() -> ExitCode {
     match Tool::parse() {
         Tool::Cpu(args) => cpu::run(args),
+        Tool::Differential(args) => differential::run(args),
         #[cfg(feature = "gui")]
         Tool::Keystroke(args) => keystroke::run(args),
         Tool::Train(args) => train::run(args),

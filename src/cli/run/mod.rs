@@ -74,7 +74,7 @@ fn read_font(path: &Path) -> Result<Box<[u8; 768]>, Failure> {
 }
 
 fn read_roms(folder: &Path) -> Result<Roms, Failure> {
-    let roms = host::read_roms(folder)?;
+    let roms = crate::machine::read_roms(folder)?;
     roms.warning().inspect(|warning| terminal::warn(warning));
     Ok(roms)
 }

@@ -36,7 +36,14 @@ pub struct Interpreter {
 
 impl Interpreter {
     pub(super) fn new(landmarks: &'static Landmarks) -> Self {
-        Self { landmarks, position: None, calls: Vec::new(), fatal: None, assembling_at: None, assembled: Arc::default() }
+        Self {
+            landmarks,
+            position: None,
+            calls: Vec::new(),
+            fatal: None,
+            assembling_at: None,
+            assembled: Arc::default(),
+        }
     }
 
     pub fn position(&self) -> Option<u16> {

@@ -3,6 +3,7 @@
 //! Only input, the printer and the filing system are served from outside; everything else is the ROMs' own doing.
 
 mod filing;
+mod folder;
 mod images;
 mod interpreter;
 mod keys;
@@ -12,7 +13,9 @@ mod tests;
 
 use std::sync::{Arc, LazyLock};
 
-pub use images::{Candidate, RomError, Roms};
+pub use folder::read_roms;
+use images::Candidate;
+pub use images::Roms;
 
 use super::built_in::BuiltIn;
 use super::{Probes, Stop};
@@ -161,7 +164,9 @@ impl Original {
         let (address, registers) = (hw.cpu.pc, Registers::of(hw));
         match (address, self.vector_of(address)) {
             (os::LANGUAGE_ENTRY, _) => self.start_language(hw, os),
-            (..OS_ROM_START, _) if hw.selected_rom() == BASIC_SLOT => return self.interpreter.as_mut()?.watch(hw, probes),
+            (..OS_ROM_START, _) if hw.selected_rom() == BASIC_SLOT => {
+                return self.interpreter.as_mut()?.watch(hw, probes);
+            }
             (filing::RESUME, _) => self.filing.resume(hw, os),
             (os::OSGBPB, _) if hw.ram.word(os::GBPBV) == self.block_routine => self.filing.serve(hw, os, os::GBPBV),
             (_, Some(os::WRCHV)) => os.journal.written.push(registers.a),
@@ -191,7 +196,10 @@ impl Original {
         if self.block_routine == 0 {
             self.block_routine = hw.ram.word(os::GBPBV);
             self.routines = WATCHED.map(|vector| hw.ram.word(vector));
-            self.routines.iter().filter(|&&routine| routine >= OS_ROM_START).for_each(|&routine| hw.set_trap(routine, true));
+            self.routines
+                .iter()
+                .filter(|&&routine| routine >= OS_ROM_START)
+                .for_each(|&routine| hw.set_trap(routine, true));
         }
         // As if a filing system had claimed the memory below PAGE.
         let page = hw.ram[HIGH_WATER_PAGE].max((os.page >> 8) as u8);

@@ -102,7 +102,7 @@ fn the_6502_debugger_steps_through_a_rom() {
 
 fn real() -> Config {
     let folder = std::env::var_os("LISTO_ROMS").expect("LISTO_ROMS should name a folder of ROMs");
-    Config { roms: Some(crate::host::read_roms(folder.as_ref()).unwrap()), ..Config::default() }
+    Config { roms: Some(read_roms(folder.as_ref()).unwrap()), ..Config::default() }
 }
 
 const CALLS: &str = "\
