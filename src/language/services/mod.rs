@@ -1,5 +1,98 @@
 //! What an editor asks of the language, as pure functions of the text.
+//!
+//! `Analysis::of(text)` parses once; its methods answer questions or give a new text. Rows count from 0, and offsets
+//! are bytes in a row.
 
+mod completion;
+mod crunch;
 mod footprint;
+pub mod help;
+mod indent;
+mod loops;
+mod navigation;
+mod printed;
+mod rename;
+mod renumber;
+mod typing;
 
+use super::{Lexeme, Source, SourceRow, Span, Symbols};
+pub use completion::{Completion, CompletionKind, Completions};
+pub use crunch::CrunchOptions;
 pub use footprint::{DISC_PAGE, Footprint, TAPE_PAGE};
+pub use help::Help;
+pub use navigation::{OutlineItem, OutlineKind};
+pub use printed::{PrintedRow, printed_rows};
+pub use rename::{RenameError, Renamed};
+pub use renumber::{RenumberError, RenumberOptions, Renumbered};
+pub use typing::{expand_abbreviations, next_line_number};
+
+/// A row longer than this is no line of BASIC, so it is left as it is. That bounds the work of trying edits on it.
+const LONGEST_EDITED_ROW: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub row: usize,
+    pub span: Span,
+}
+
+impl Place {
+    /// Whether a cursor is in it or at either end.
+    fn touches(&self, row: usize, offset: usize) -> bool {
+        self.row == row && (self.span.start..=self.span.end).contains(&offset)
+    }
+}
+
+pub struct Analysis<'a> {
+    pub source: Source<'a>,
+    pub symbols: Symbols,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let source = Source::parse(text);
+        Self { symbols: Symbols::of(&source), source }
+    }
+
+    pub fn footprint(&self) -> Footprint {
+        Footprint::of_source(&self.source)
+    }
+
+    /// The lexeme that holds the byte at an offset.
+    fn lexeme_at(&self, row: usize, offset: usize) -> Option<Lexeme> {
+        self.source.rows.get(row)?.lexemes().into_iter().find(|lexeme| lexeme.span.contains(&offset))
+    }
+
+    /// The whole text, with each row as `change` gives it.
+    fn with_rows(&self, mut change: impl FnMut(usize, &SourceRow) -> String) -> String {
+        self.source.rows.iter().enumerate().map(|(index, row)| change(index, row)).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// The row with each span replaced. The spans are in order.
+fn spliced<T: AsRef<str>>(row: &str, edits: impl IntoIterator<Item = (Span, T)>) -> String {
+    let mut text = String::with_capacity(row.len());
+    let mut copied = 0;
+    for (span, replacement) in edits {
+        text.extend([&row[copied..span.start], replacement.as_ref()]);
+        copied = span.end;
+    }
+    text + &row[copied..]
+}
+
+#[cfg(test)]
+mod testing {
+    use super::{Analysis, Place};
+
+    /// Calls `ask` with the text less its `‸`, and the row and offset where that was.
+    pub fn at_cursor<T>(marked: &str, ask: impl FnOnce(&Analysis, usize, usize) -> T) -> T {
+        let (before, after) = marked.split_once('‸').unwrap();
+        let offset = before.len() - before.rfind('\n').map_or(0, |end| end + 1);
+        ask(&Analysis::of(&format!("{before}{after}")), before.matches('\n').count(), offset)
+    }
+
+    /// Each place as its row, a colon and its text.
+    pub fn shown(analysis: &Analysis, places: impl IntoIterator<Item = Place>) -> Vec<String> {
+        let show = |place: Place| format!("{}:{}", place.row, &analysis.source.rows[place.row].text[place.span]);
+        places.into_iter().map(show).collect()
+    }
+}

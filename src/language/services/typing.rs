@@ -1,0 +1,167 @@
+//! Help while a line is typed: its number, its abbreviations and its capitals.
+
+use super::{Analysis, LONGEST_EDITED_ROW, spliced};
+use crate::language::keywords;
+use crate::language::notation::tokenise_text;
+use crate::language::rows::{Row, number_span, rows};
+use crate::language::{LexemeKind, MAX_LINE_NUMBER, Role, Span, SymbolKind, lex, lex_from, parse_line_from};
+
+const USUAL_STEP: u16 = 10;
+const REGULAR_STEPS: [u16; 7] = [1, 2, 5, 10, 20, 50, 100];
+
+/// The number for a new line below a row. None if there is no room, or the listing goes without numbers.
+pub fn next_line_number(text: &str, row: usize) -> Option<u16> {
+    let rows = rows(text);
+    if rows.iter().any(|row| row.number().is_some() && row.number_span.is_none()) {
+        return None;
+    }
+    let (above, below) = rows.split_at(rows.len().min(row + 1));
+    let latest: Vec<u16> = above.iter().rev().filter_map(Row::number).take(3).collect();
+    let current = latest.first().copied().unwrap_or(0);
+    let wanted = match latest[..] {
+        [last, before, earlier]
+            if last.checked_sub(before) == before.checked_sub(earlier)
+                && REGULAR_STEPS.contains(&last.wrapping_sub(before)) =>
+        {
+            last + (last - before)
+        }
+        _ => (current / USUAL_STEP + 1) * USUAL_STEP,
+    };
+    let limit = below.iter().find_map(Row::number).filter(|&next| next > current).unwrap_or(MAX_LINE_NUMBER + 1);
+    let number = if wanted < limit { wanted } else { current + (limit - current) / 2 };
+    (number > current).then_some(number)
+}
+
+/// The row with `P.` and the like spelt out. It tokenises as it did.
+pub fn expand_abbreviations(row: &str) -> String {
+    let mut text = row.to_owned();
+    if row.len() > LONGEST_EDITED_ROW {
+        return text;
+    }
+    let stored = |row: &str| tokenise_text(&row[number_span(row).map_or(0, |span| span.end)..]);
+    for lexeme in lex(row).into_iter().rev() {
+        if let LexemeKind::Keyword(token) = lexeme.kind
+            && row[lexeme.span.clone()].ends_with('.')
+            && let Some(keyword) = keywords::by_token(token)
+        {
+            let expanded = spliced(&text, [(lexeme.span, keyword.name)]);
+            if stored(&expanded) == stored(row) {
+                text = expanded;
+            }
+        }
+    }
+    text
+}
+
+impl Analysis<'_> {
+    /// A row with its lower-case keywords in capitals. A word that the program sets as a variable is left alone.
+    pub fn raise_keywords(&self, row: usize) -> String {
+        let Some(source_row) = self.source.rows.get(row) else { return String::new() };
+        let mut text = source_row.text.to_owned();
+        if !source_row.is_code() || text.len() > LONGEST_EDITED_ROW {
+            return text;
+        }
+        let in_assembler = source_row.parsed.starts_in_assembler;
+        let mut done = 0;
+        // Each keyword changes how the rest is read, most of all REM and DATA, so the row is cut afresh.
+        while let Some(word) = next_word(&text, done, in_assembler) {
+            let length = keyword_length(&text[word.start..], word.len())
+                .filter(|_| !self.is_set_elsewhere(&text[word.clone()], row) && !is_set_in(&text, &word, in_assembler));
+            done = length.map_or(word.end, |length| word.start + length);
+            if length.is_some() {
+                text[word.start..done].make_ascii_uppercase();
+            }
+        }
+        text
+    }
+
+    /// The whole text, with abbreviations spelt out or lower-case keywords raised.
+    pub fn tidied(&self, expand: bool, raise: bool) -> String {
+        self.with_rows(|index, row| {
+            let text = if raise { self.raise_keywords(index) } else { row.text.to_owned() };
+            if expand && row.is_code() { expand_abbreviations(&text) } else { text }
+        })
+    }
+
+    fn is_set_elsewhere(&self, name: &str, row: usize) -> bool {
+        let symbols =
+            [SymbolKind::Variable, SymbolKind::Array].into_iter().filter_map(|kind| self.symbols.get(kind, name));
+        symbols
+            .flat_map(|symbol| &symbol.uses)
+            .any(|found| found.row != row && !matches!(found.role, Role::Read | Role::Unclear))
+    }
+}
+
+fn next_word(row: &str, from: usize, in_assembler: bool) -> Option<Span> {
+    let mut lexemes = lex_from(row, in_assembler).0.into_iter();
+    lexemes.find(|lexeme| lexeme.kind == LexemeKind::Name && lexeme.span.start >= from).map(|lexeme| lexeme.span)
+}
+
+fn is_set_in(row: &str, word: &Span, in_assembler: bool) -> bool {
+    let mut is_set = false;
+    for statement in parse_line_from(row, in_assembler).statements {
+        statement.expressions(|expr, role| is_set |= role != Role::Read && expr.span.start == word.start);
+    }
+    is_set
+}
+
+/// How much of the word that starts `rest` is a keyword in the wrong case.
+fn keyword_length(rest: &str, word_length: usize) -> Option<usize> {
+    let word = rest[..word_length].to_ascii_uppercase();
+    let is_keyword = |word: &str| {
+        keywords::by_name(word).is_some()
+            || word == "TOP"
+            || (rest[word_length..].starts_with('(') && keywords::by_name(&format!("{word}(")).is_some())
+    };
+    let stem = word.trim_end_matches(|last: char| last.is_ascii_digit());
+    let is_abbreviation =
+        || rest[word_length..].starts_with('.') && matches!(tokenise_text(&format!("{word}."))[..], [0x80..=0xFF]);
+    let takes_number = |stem| keywords::by_name(stem).is_some_and(|keyword| !keyword.has(keywords::flag::WHOLE_WORD));
+    if is_keyword(&word) || is_abbreviation() {
+        Some(word.len())
+    } else if takes_number(stem) {
+        Some(stem.len())
+    } else {
+        let starts = ["DEFPROC", "DEFFN", "PROC", "FN"].into_iter().find(|start| word.starts_with(start));
+        let before_tab = ["PRINT", "INPUT"].into_iter().find(|start| word.strip_prefix(start).is_some_and(is_keyword));
+        starts.or(before_tab).map(str::len)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_next_number_keeps_the_step_and_fits_the_gap() {
+        let cases = [
+            ("", 0, Some(10)),
+            ("10A=1\n25B=1", 1, Some(30)),
+            ("100A=1\n200A=1\n300A=1\n", 3, Some(400)),
+            ("10A=1\n20B=1", 0, Some(15)),
+            ("10A=1\n11B=1", 0, None),
+            ("32767END", 0, None),
+            ("CLS\nEND", 1, None),
+        ];
+        for (text, row, number) in cases {
+            assert_eq!(next_line_number(text, row), number, "{text}");
+        }
+    }
+
+    #[test]
+    fn abbreviations_expand_only_in_code() {
+        assert_eq!(
+            expand_abbreviations("10Q=4:P.;Q.\"P.\":F.I=1TO2:N.:REM P."),
+            "10Q=4:PRINT;Q.\"P.\":FORI=1TO2:NEXT:REM P."
+        );
+    }
+
+    #[test]
+    fn keywords_are_raised_and_variables_are_not() {
+        let text =
+            "10 count=0\n20 for pos=1 to len(a$):printtab(count)rnd(6):next\n30 mode7:procend:p.\"to\":rem to do";
+        let raised =
+            "10 count=0\n20 FOR pos=1 TO LEN(a$):PRINTTAB(count)RND(6):NEXT\n30 MODE7:PROCend:PRINT\"to\":REM to do";
+        assert_eq!(Analysis::of(text).tidied(true, true), raised);
+    }
+}
