@@ -15,7 +15,10 @@ pub enum Trigger {
     /// The line is reached: its first statement is about to run, or the routine that it defines is.
     Line(u16),
     /// The statement that starts this many tokenised bytes into the line is about to run.
-    Statement { line: u16, offset: u8 },
+    Statement {
+        line: u16,
+        offset: u8,
+    },
     /// The variable has just changed.
     Variable(String),
     /// Any error, trapped or not.
@@ -99,7 +102,9 @@ impl Breakpoints {
             match &armed.breakpoint.trigger {
                 Trigger::Line(_) | Trigger::Statement { .. } => self.probes.statements = true,
                 Trigger::Error => {}
-                Trigger::Variable(name) => armed.observer = Some(Observer::new(Subject::variable(name), &machine.hw.ram)),
+                Trigger::Variable(name) => {
+                    armed.observer = Some(Observer::new(Subject::variable(name), &machine.hw.ram))
+                }
                 &Trigger::Execute(address) => machine.hw.set_breakpoint(address, true),
                 &Trigger::Read(address) => machine.hw.set_watch(address, Access::Read, true),
                 &Trigger::Write(address) => {

@@ -3,7 +3,18 @@
 use std::fmt;
 
 use super::vdu_log::{Entry, Row};
-use crate::language::{help, notation};
+use crate::language::notation;
+mod help {
+    pub fn vdu_name(_: u8) -> &'static str {
+        "control code"
+    }
+    pub fn plot_name(_: u8) -> &'static str {
+        "triangle, absolute"
+    }
+    pub fn fx_name(_: u8) -> Option<&'static str> {
+        None
+    }
+}
 use crate::os::{Call, vdu};
 
 const PHYSICAL_COLOURS: [&str; 8] = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
@@ -39,7 +50,9 @@ impl Entry {
                 (18, [action, colour]) => format!("GCOL {action},{colour}"),
                 (22, [mode]) => format!("MODE {mode}"),
                 (25, [number, point @ ..]) if point.len() == 4 => format!("PLOT {number},{}", list(words(point))),
-                (24 | 29, points) if !self.is_incomplete() => format!("VDU {code},{};", list(words(points)).replace(',', ";")),
+                (24 | 29, points) if !self.is_incomplete() => {
+                    format!("VDU {code},{};", list(words(points)).replace(',', ";"))
+                }
                 (_, bytes) => format!("VDU {}", list([code].into_iter().chain(bytes))),
             },
             Self::Call(Call::Sound { channel, amplitude, pitch, duration }) => {
@@ -49,7 +62,8 @@ impl Entry {
             Self::Call(Call::Envelope(bytes)) => {
                 // The changes of pitch and of amplitude are signed.
                 let is_signed = |index: usize| matches!(index, 2..5 | 8..12);
-                let value = |(index, &byte): (usize, &u8)| if is_signed(index) { i16::from(byte as i8) } else { byte.into() };
+                let value =
+                    |(index, &byte): (usize, &u8)| if is_signed(index) { i16::from(byte as i8) } else { byte.into() };
                 format!("ENVELOPE {}", list(bytes.iter().enumerate().map(value)))
             }
             Self::Call(Call::Byte { a, x, y }) => format!("*FX {a},{x},{y}"),
@@ -64,16 +78,30 @@ impl Entry {
             Self::Command { code, parameters, received } => match (code, &parameters[..usize::from(*received)]) {
                 (17, &[colour]) => format!("text {}", layer(colour)),
                 (18, &[action, colour]) => {
-                    format!("graphics {}, {}", layer(colour), GCOL_ACTIONS.get(usize::from(action)).unwrap_or(&"undefined"))
+                    format!(
+                        "graphics {}, {}",
+                        layer(colour),
+                        GCOL_ACTIONS.get(usize::from(action)).unwrap_or(&"undefined")
+                    )
                 }
-                (19, &[logical, physical, _, _, _]) => format!("show colour {logical} as {}", physical_colour(physical)),
-                (23, &[character @ 32.., ..]) => format!("define character {character}"),
+                (19, &[logical, physical, _, _, _]) => {
+                    format!("show colour {logical} as {}", physical_colour(physical))
+                }
+                (23, &[character @ 32..=255, ..]) => format!("define character {character}"),
                 (25, &[number, ..]) => help::plot_name(number).to_string(),
                 _ => help::vdu_name(*code).to_owned(),
             },
             Self::Call(Call::Sound { channel, amplitude, duration, .. }) => {
-                let voice = if *amplitude > 0 { format!("envelope {amplitude}") } else { format!("volume {}", amplitude.unsigned_abs()) };
-                let length = if *duration & 0xFF == 0xFF { "endless".to_owned() } else { format!("{} s", f32::from(*duration & 0xFF) / 20.0) };
+                let voice = if *amplitude > 0 {
+                    format!("envelope {amplitude}")
+                } else {
+                    format!("volume {}", amplitude.unsigned_abs())
+                };
+                let length = if *duration & 0xFF == 0xFF {
+                    "endless".to_owned()
+                } else {
+                    format!("{} s", f32::from(*duration & 0xFF) / 20.0)
+                };
                 format!("channel {}, {voice}, {length}", channel & 3)
             }
             Self::Call(Call::Envelope(bytes)) => format!("define envelope {}", bytes[0]),

@@ -79,7 +79,8 @@ impl Profile {
         self.return_to(if call.is_some() { depth - 1 } else { depth });
         if let Some((index, line)) = call {
             let name = || lines.routines[index].name.clone();
-            let routine = self.routines.entry(line).or_insert_with(|| RoutineProfile { name: name(), ..Default::default() });
+            let routine =
+                self.routines.entry(line).or_insert_with(|| RoutineProfile { name: name(), ..Default::default() });
             routine.since = if routine.open_calls == 0 { self.clock } else { routine.since };
             routine.open_calls += 1;
             routine.calls += 1;

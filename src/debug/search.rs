@@ -21,10 +21,18 @@ pub enum Goal {
 
 /// What one pass through the past looks for.
 enum Pass {
-    Step { instructions: bool, deepest: usize, finds_author: bool },
+    Step {
+        instructions: bool,
+        deepest: usize,
+        finds_author: bool,
+    },
     Breakpoint(Box<Breakpoints>),
     /// A first pass looks between statements, and a second between the instructions of what that found.
-    Change { subject: Subject, observer: Option<Observer>, instructions: bool },
+    Change {
+        subject: Subject,
+        observer: Option<Observer>,
+        instructions: bool,
+    },
 }
 
 pub struct Found {
@@ -53,7 +61,13 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(goal: Goal, history: &History, machine: &Machine, breakpoints: &Breakpoints, in_machine_code: bool) -> Self {
+    pub fn new(
+        goal: Goal,
+        history: &History,
+        machine: &Machine,
+        breakpoints: &Breakpoints,
+        in_machine_code: bool,
+    ) -> Self {
         let pass = match goal {
             Goal::Step => Pass::Step { instructions: in_machine_code, deepest: usize::MAX, finds_author: false },
             Goal::StepOver => Pass::Step { instructions: false, deepest: machine.depth(), finds_author: false },

@@ -36,9 +36,13 @@ pub enum State {
     /// Also while a step is under way.
     Running,
     /// Running flat out to this cycle, with the input of an earlier run.
-    Replaying { until: u64 },
+    Replaying {
+        until: u64,
+    },
     /// Looking through the past, back to this cycle so far.
-    Searching { reached: u64 },
+    Searching {
+        reached: u64,
+    },
     Paused(Pause),
 }
 
@@ -231,7 +235,8 @@ impl Session {
 
     /// Starts a search of the past, which [`Self::advance`] carries out.
     pub fn go_back(&mut self, goal: Goal) {
-        let search = Search::new(goal.clone(), &self.history, self.machine(), &self.breakpoints, self.is_in_machine_code());
+        let search =
+            Search::new(goal.clone(), &self.history, self.machine(), &self.breakpoints, self.is_in_machine_code());
         self.mode = Mode::Searching(goal, Box::new(search));
     }
 
@@ -346,7 +351,8 @@ impl Session {
         }
         let Mode::Running(stepper) = &mut self.mode else { return None };
         let breakpoint = self.breakpoints.check(machine, &self.stop);
-        let logged = self.breakpoints.logged.drain(..).map(|message| Event::Logged { cycle: machine.cycles(), message });
+        let logged =
+            self.breakpoints.logged.drain(..).map(|message| Event::Logged { cycle: machine.cycles(), message });
         self.events.extend(logged.take(MOST_EVENTS.saturating_sub(self.events.len())));
         let is_complete = stepper.as_mut().is_some_and(|stepper| stepper.is_complete(machine, &self.stop));
         breakpoint.map(Pause::Breakpoint).or(is_complete.then_some(Pause::Asked))

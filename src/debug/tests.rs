@@ -72,7 +72,8 @@ const CALLS: &str = "\
 #[test]
 fn steps_go_into_over_and_out_of_calls() {
     let mut session = at_line(CALLS, 20);
-    let steps = [Step::Into, Step::Into, Step::Into, Step::Out, Step::Out, Step::Over, Step::Over, Step::Line, Step::Line];
+    let steps =
+        [Step::Into, Step::Into, Step::Into, Step::Out, Step::Out, Step::Over, Step::Over, Step::Line, Step::Line];
     assert_eq!(steps.map(|kind| step(&mut session, kind)), [20, 60, 80, 70, 30, 20, 30, 20, 30]);
     assert_eq!(step(&mut session, Step::To(Location { line: 40, offset: 0 })), 40);
     assert_eq!(value(&session, "total"), "30");
@@ -101,7 +102,9 @@ fn a_bad_condition_is_reported_and_the_run_goes_on() {
     run_for(&mut session, SECOND);
     assert_eq!(session.breakpoints().problem(0), Some("No such variable"));
     let events = session.take_events();
-    assert!(matches!(&events[..], [Event::Logged { message, .. }, Event::Ended { error: None }] if message == "n is 5"));
+    assert!(
+        matches!(&events[..], [Event::Logged { message, .. }, Event::Ended { error: None }] if message == "n is 5")
+    );
 }
 
 #[test]
@@ -152,7 +155,8 @@ fn a_change_is_traced_to_the_statement_that_called_the_function() {
 
 #[test]
 fn a_pixel_is_traced_to_the_statement_that_drew_it_long_ago() {
-    let listing = "10 MODE 1\n20 FOR x%=0 TO 400 STEP 40\n30 PLOT 69,x%,1023\n40 NEXT\n50 REPEAT UNTIL TIME>900\n60 END";
+    let listing =
+        "10 MODE 1\n20 FOR x%=0 TO 400 STEP 40\n30 PLOT 69,x%,1023\n40 NEXT\n50 REPEAT UNTIL TIME>900\n60 END";
     let mut session = at_line(listing, 60);
     let pixel = session.machine().hw.locate_pixel(60, 0).unwrap();
     let subject = Subject::Memory { address: pixel.address, length: 1, mask: pixel.mask };
@@ -192,7 +196,10 @@ fn an_edit_in_the_past_replaces_the_future() {
     session.update_trace(never());
     back(&mut session, Goal::Change(Subject::variable("total")));
     session.input(session.machine().assignment("total=100").unwrap());
-    assert_eq!((step(&mut session, Step::To(Location { line: 40, offset: 0 })), value(&session, "total")), (40, "110".into()));
+    assert_eq!(
+        (step(&mut session, Step::To(Location { line: 40, offset: 0 })), value(&session, "total")),
+        (40, "110".into())
+    );
     back(&mut session, Goal::Step);
     assert_eq!((value(&session, "total"), session.trace_edition()), ("110".into(), 1));
 }

@@ -25,7 +25,11 @@ pub enum Entry {
     /// A line feed and a carriage return.
     NewLine,
     /// `received` is short of the code's parameters while the sequence is incomplete.
-    Command { code: u8, parameters: [u8; 9], received: u8 },
+    Command {
+        code: u8,
+        parameters: [u8; 9],
+        received: u8,
+    },
     Call(Call),
 }
 
@@ -141,7 +145,11 @@ impl VduLog {
                 return;
             }
         }
-        let entry = if is_text { Entry::Text(vec![byte]) } else { Entry::Command { code: byte, parameters: [0; 9], received: 0 } };
+        let entry = if is_text {
+            Entry::Text(vec![byte])
+        } else {
+            Entry::Command { code: byte, parameters: [0; 9], received: 0 }
+        };
         self.push(entry, author, cycles);
         self.collecting = (vdu::parameter_count(byte) > 0).then(|| self.numbers().end - 1);
     }

@@ -1,5 +1,6 @@
 //! `listo run`: a program with no window.
 
+mod debugging;
 mod keys;
 mod outputs;
 
@@ -10,6 +11,7 @@ use super::{ERRORS_FOUND, Failure, files, terminal};
 use crate::hardware::Model;
 use crate::language::Program;
 use crate::machine::{Config, Ending, Hold, Machine, Probes, Roms, Script};
+use debugging::Debugger;
 use keys::Keys;
 use outputs::{Outputs, Recorder, Report};
 
@@ -49,6 +51,8 @@ pub struct Args {
     roms: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Outputs")]
     outputs: Outputs,
+    #[command(flatten, next_help_heading = "Debugging")]
+    debugging: debugging::Options,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -98,24 +102,28 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     machine.load(&program).map_err(|error| Failure::in_file(&args.file, error))?;
     machine.start();
 
-    let mut recorder = Recorder::new(&args.outputs)?;
+    let mut recorder = Recorder::new(&args.outputs, args.debugging.output())?;
+    let mut debugger = Debugger::new(&args.debugging, &mut machine)?;
     let mut script = Script::new(&machine, &args.hold, args.seconds);
     let ending = loop {
-        let step = script.advance(&mut machine, Probes::default());
-        recorder.record(&mut machine, step.is_err())?;
+        let step = script.advance(&mut machine, debugger.probes());
+        debugger.observe(&machine, step.as_ref().unwrap_or(&Stop::Time))?;
+        recorder.record(&mut machine, step.is_err() || debugger.stopped_at.is_some())?;
         match step {
+            Ok(_) if debugger.stopped_at.is_some() => break None,
             Ok(_) => {}
             Err(Ending::Input) => match keys.next() {
                 Some(code) => machine.deliver_key(code),
-                None => break Ending::Input,
+                None => break Some(Ending::Input),
             },
-            Err(ending) => break ending,
+            Err(ending) => break Some(ending),
         }
     };
-    if let Ending::Unsupported(call) = ending {
+    if let Some(Ending::Unsupported(call)) = ending {
         terminal::warn(format!("{}: {call}", files::name(&args.file).display()));
     }
-    let report = Report::new(&machine, &ending);
-    recorder.finish(&machine, &report)?;
+    let mut report = Report::new(&machine, ending.as_ref());
+    (report.line, report.printed) = (debugger.stopped_at, debugger.printed(&machine));
+    debugger.finish(&machine).and(recorder.finish(&machine, &report))?;
     Ok(if report.error.is_some() { ExitCode::from(ERRORS_FOUND) } else { ExitCode::SUCCESS })
 }

@@ -41,7 +41,7 @@ pub struct Outputs {
 
 #[derive(Serialize)]
 pub struct Report {
-    pub stop: &'static str,
+    stop: &'static str,
     pub error: Option<ReportedError>,
     seconds: f64,
     mode: u8,
@@ -64,15 +64,17 @@ pub fn latin1(bytes: &[u8]) -> String {
 }
 
 impl Report {
-    pub fn new(machine: &Machine, ending: &Ending) -> Self {
+    /// With no ending, the run is at a breakpoint.
+    pub fn new(machine: &Machine, ending: Option<&Ending>) -> Self {
         let (stop, error) = match ending {
-            Ending::End => ("end", None),
-            Ending::Input => ("input", None),
-            Ending::Timeout => ("timeout", None),
-            Ending::Error(BasicError { number, message, line }) => {
+            None => ("break", None),
+            Some(Ending::End) => ("end", None),
+            Some(Ending::Input) => ("input", None),
+            Some(Ending::Timeout) => ("timeout", None),
+            Some(Ending::Error(BasicError { number, message, line })) => {
                 ("error", Some(ReportedError { number: *number, message: latin1(message), line: *line }))
             }
-            Ending::Unsupported(call) => {
+            Some(Ending::Unsupported(call)) => {
                 let line = machine.position().and_then(|address| basic::line_at(&machine.hw.ram, address));
                 let line = line.map_or(0, |line| line.number);
                 ("error", Some(ReportedError { number: 0, message: call.to_string(), line }))
@@ -84,27 +86,27 @@ impl Report {
 }
 
 /// An output that is written as the run goes, so that an endless program needs no more memory than a short one.
-struct Stream {
+pub struct Stream {
     path: PathBuf,
     /// `None` for standard output.
     file: Option<BufWriter<File>>,
 }
 
 impl Stream {
-    fn create(path: &Path) -> Result<Self, Failure> {
+    pub fn create(path: &Path) -> Result<Self, Failure> {
         let file = (!files::is_standard_stream(path)).then(|| File::create(path)).transpose();
         let file = file.map_err(|error| FileError::from_io(path, &error))?;
         Ok(Self { path: path.to_owned(), file: file.map(BufWriter::new) })
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
         match &mut self.file {
             Some(file) => Ok(file.write_all(bytes).map_err(|error| FileError::from_io(&self.path, &error))?),
             None => files::write(&self.path, bytes),
         }
     }
 
-    fn finish(self) -> Result<(), Failure> {
+    pub fn finish(self) -> Result<(), Failure> {
         Ok(self.file.map_or(Ok(()), |mut file| file.flush()).map_err(|error| FileError::from_io(&self.path, &error))?)
     }
 }
@@ -125,9 +127,9 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(outputs: &'a Outputs) -> Result<Self, Failure> {
+    pub fn new(outputs: &'a Outputs, other_output: Option<&Path>) -> Result<Self, Failure> {
         let stream = |path: &Option<PathBuf>| path.as_deref().map(Stream::create).transpose();
-        let shares_standard_output = outputs.paths().any(files::is_standard_stream);
+        let shares_standard_output = outputs.paths().chain(other_output).any(files::is_standard_stream);
         Ok(Self {
             outputs,
             transcript: (!shares_standard_output).then(Transcript::default),
