@@ -22,7 +22,7 @@ impl Location {
     }
 
     fn within(line: &Line, address: u16) -> Self {
-        Self { line: line.number, offset: address.saturating_sub(line.text().start) as u8 }
+        Self { line: line.number, offset: address.saturating_sub(line.text()) as u8 }
     }
 }
 
@@ -59,7 +59,7 @@ pub struct Routine {
 
 impl Routine {
     fn defined_by(ram: &Ram, line: &Line) -> Option<Self> {
-        let text = ram.get(line.text().start.into()..line.text().end.into())?;
+        let text = line.body(ram);
         let (keyword, rest) = match text.trim_ascii_start().strip_prefix(&[token::DEF])?.trim_ascii_start() {
             [token::PROC, rest @ ..] => ("PROC", rest),
             [token::FN, rest @ ..] => ("FN", rest),
@@ -73,7 +73,7 @@ impl Routine {
             depth == 0
         };
         let parameters = if rest.starts_with(b"(") { rest.iter().position(closes)? + 1 } else { 0 };
-        let mut entry = line.text().end - (rest.len() - parameters) as u16;
+        let mut entry = line.end - (rest.len() - parameters) as u16;
         while usize::from(entry) < ram.len() && (is_separator(ram.byte(entry)) || ram.byte(entry) == b'\r') {
             entry += if ram.byte(entry) == b'\r' { HEADER_SIZE } else { 1 };
         }
@@ -103,16 +103,16 @@ impl Lines {
             self.routines = self.lines.iter().filter_map(|line| Routine::defined_by(ram, line)).collect();
         }
         let line = self.cached(ram, address)?;
-        let starts_line = (line.text().start..address).all(|before| is_separator(ram.byte(before)));
+        let starts_line = (line.text()..address).all(|before| is_separator(ram.byte(before)));
         let routine = self.routines.binary_search_by_key(&address, |routine| routine.entry).ok();
         let opens = routine.map(|index| (index, self.routines[index].line));
         Some(Statement { address, location: Location::within(line, address), starts_line, opens })
     }
 
     fn cached(&self, ram: &Ram, address: u16) -> Option<&Line> {
-        let line = self.lines.get(self.lines.partition_point(|line| line.text().end < address))?;
+        let line = self.lines.get(self.lines.partition_point(|line| line.end < address))?;
         let [high, low] = line.number.to_be_bytes();
-        let header = [b'\r', high, low, (line.text().end - line.start) as u8];
-        (address >= line.start && ram.array(line.start) == header).then_some(line)
+        let header = [b'\r', high, low, (line.end - line.start) as u8];
+        (address > line.start && ram.array(line.start) == header).then_some(line)
     }
 }

@@ -93,7 +93,7 @@ fn misread_numbers_are_mended_from_the_sequence() {
         "10 CLS\n20 A=1\n30 B=2\n40 C=3\n50 D=4\n60 E=5\n70 F=6\n80 G=7\n90 H=8\n100 I=9\n110 END\n",
     );
     assert_eq!(listing.lines[3].number_as_scanned, "h0");
-    assert_eq!(doubtful(&listing), []);
+    assert!(doubtful(&listing).is_empty());
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_jump_settles_a_number_that_the_sequence_does_not() {
         "10 GOSUB 580\n20 CLS\n30 END\n5B0 PRINT\n900 RETURN\n",
         "10 GOSUB 580\n20 CLS\n30 END\n580 PRINT\n900 RETURN\n",
     );
-    assert_eq!(doubtful(&listing), []);
+    assert!(doubtful(&listing).is_empty());
     assert_eq!(doubtful(&listings("10 CLS\n20 CLS\n30 END\n5S0 PRINT\n900 RETURN\n")[0]).len(), 1);
 }
 
