@@ -37,7 +37,7 @@ pub fn folder_of(path: &Path) -> &Path {
 /// Reads a whole file of at most `limit` bytes.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
     let file = File::open(path).map_err(|error| FileError::from_io(path, &error))?;
-    if file.metadata().is_ok_and(|metadata| metadata.len() > limit as u64) {
+    if file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > limit as u64) {
         return Err(too_big(path, limit));
     }
     read_from(file, path, limit)

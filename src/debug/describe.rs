@@ -4,17 +4,7 @@ use std::fmt;
 
 use super::vdu_log::{Entry, Row};
 use crate::language::notation;
-mod help {
-    pub fn vdu_name(_: u8) -> &'static str {
-        "control code"
-    }
-    pub fn plot_name(_: u8) -> &'static str {
-        "triangle, absolute"
-    }
-    pub fn fx_name(_: u8) -> Option<&'static str> {
-        None
-    }
-}
+use crate::language::services::help;
 use crate::os::{Call, vdu};
 
 const PHYSICAL_COLOURS: [&str; 8] = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
@@ -88,8 +78,10 @@ impl Entry {
                     format!("show colour {logical} as {}", physical_colour(physical))
                 }
                 (23, &[character @ 32..=255, ..]) => format!("define character {character}"),
-                (25, &[number, ..]) => help::plot_name(number).to_string(),
-                _ => help::vdu_name(*code).to_owned(),
+                (25, &[number, ..]) => {
+                    format!("{}, {}", help::plot_name(number), if number & 4 == 0 { "relative" } else { "absolute" })
+                }
+                _ => help::vdu_name(*code).unwrap_or_default().to_owned(),
             },
             Self::Call(Call::Sound { channel, amplitude, duration, .. }) => {
                 let voice = if *amplitude > 0 {

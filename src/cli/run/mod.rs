@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use super::{ERRORS_FOUND, Failure, files, terminal};
 use crate::hardware::Model;
 use crate::language::Program;
-use crate::machine::{Config, Ending, Hold, Machine, Probes, Roms, Script};
+use crate::machine::{Config, Ending, Hold, Machine, Roms, Script, Stop};
 use debugging::Debugger;
 use keys::Keys;
 use outputs::{Outputs, Recorder, Report};
