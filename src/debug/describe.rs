@@ -78,9 +78,7 @@ impl Entry {
                     format!("show colour {logical} as {}", physical_colour(physical))
                 }
                 (23, &[character @ 32..=255, ..]) => format!("define character {character}"),
-                (25, &[number, ..]) => {
-                    format!("{}, {}", help::plot_name(number), if number & 4 == 0 { "relative" } else { "absolute" })
-                }
+                (25, &[number, ..]) => help::plot_name(number) + if number & 4 == 0 { "" } else { ", absolute" },
                 _ => help::vdu_name(*code).unwrap_or_default().to_owned(),
             },
             Self::Call(Call::Sound { channel, amplitude, duration, .. }) => {
