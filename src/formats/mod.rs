@@ -24,6 +24,8 @@ pub use text::{Encoding, LineEnd, TextStyle};
 
 /// The most bytes of any input, also once it is unzipped.
 pub const MAX_FILE_SIZE: usize = 16 << 20;
+/// Each row costs memory however short it is.
+const MAX_ROWS: usize = 1_000_000;
 
 const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B";
 
@@ -34,6 +36,8 @@ pub enum FormatError {
     Empty,
     #[error("the file is too big: the limit is {} MB", MAX_FILE_SIZE >> 20)]
     TooBig,
+    #[error("the text has too many rows: the limit is {MAX_ROWS}")]
+    TooManyRows,
     #[error("this is binary data, not a listing, a tokenised program, a disc or a tape")]
     Binary,
     /// With what it is.

@@ -192,7 +192,8 @@ fn an_inf_gives_the_name_and_addresses() {
 #[test]
 fn other_files_are_named_and_declined() {
     let adfs = [&[0; 0x201][..], b"Hugo"].concat();
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 8] = [
+        (&vec![b'\n'; MAX_ROWS + 1], "too many rows"),
         (b"", "empty"),
         (&adfs, "ADFS"),
         (b"HXCPICFE\0", "flux"),

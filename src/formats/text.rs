@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Format, FormatError, Listing};
+use super::{Format, FormatError, Listing, MAX_ROWS};
 use crate::language::notation::{self, POUND};
 
 const BOM: char = '\u{FEFF}';
@@ -128,6 +128,9 @@ fn from_machine(bytes: &[u8]) -> String {
 
 pub(super) fn read(bytes: &[u8]) -> Result<Listing, FormatError> {
     let (text, style) = decode(bytes)?;
+    if text.lines().nth(MAX_ROWS).is_some() {
+        return Err(FormatError::TooManyRows);
+    }
     let has_codes = style.encoding == Encoding::Machine && !bytes.is_ascii();
     let warning = has_codes.then(|| "bytes over 127 were read as the machine's own codes, such as «129»".to_owned());
     Ok(Listing { text, format: Format::Text(style), warnings: warning.into_iter().collect() })

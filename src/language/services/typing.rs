@@ -4,6 +4,7 @@ use super::{Analysis, LONGEST_EDITED_ROW, spliced};
 use crate::language::keywords;
 use crate::language::notation::tokenise_text;
 use crate::language::rows::{Row, number_span, rows};
+use crate::language::syntax::ExprKind;
 use crate::language::{LexemeKind, MAX_LINE_NUMBER, Role, Span, SymbolKind, lex, lex_from, parse_line_from};
 
 const USUAL_STEP: u16 = 10;
@@ -100,7 +101,10 @@ fn next_word(row: &str, from: usize, in_assembler: bool) -> Option<Span> {
 fn is_set_in(row: &str, word: &Span, in_assembler: bool) -> bool {
     let mut is_set = false;
     for statement in parse_line_from(row, in_assembler).statements {
-        statement.expressions(|expr, role| is_set |= role != Role::Read && expr.span.start == word.start);
+        statement.expressions(|expr, role| {
+            let name = if let ExprKind::Element { name, .. } = &expr.kind { name } else { &expr.span };
+            is_set |= role != Role::Read && row[name.clone()] == row[word.clone()];
+        });
     }
     is_set
 }
@@ -158,10 +162,8 @@ mod tests {
 
     #[test]
     fn keywords_are_raised_and_variables_are_not() {
-        let text =
-            "10 count=0\n20 for pos=1 to len(a$):printtab(count)rnd(6):next\n30 mode7:procend:p.\"to\":rem to do";
-        let raised =
-            "10 count=0\n20 FOR pos=1 TO LEN(a$):PRINTTAB(count)RND(6):NEXT\n30 MODE7:PROCend:PRINT\"to\":REM to do";
+        let text = "10 count=0:mode=1:x=mode\n20 for pos=1 to len(a$):printtab(count)rnd(6):next\n30 mode7:procend:p.\"to\":rem to do";
+        let raised = "10 count=0:mode=1:x=mode\n20 FOR pos=1 TO LEN(a$):PRINTTAB(count)RND(6):NEXT\n30 MODE7:PROCend:PRINT\"to\":REM to do";
         assert_eq!(Analysis::of(text).tidied(true, true), raised);
     }
 }
