@@ -33,7 +33,10 @@ impl App {
         let parts: Vec<Box<dyn Part>> = vec![
             Box::new(tools::Editing),
             Box::new(tools::Window),
+            Box::new(tools::Rewriting),
             Box::new(problems::Problems::default()),
+            Box::new(tools::Navigation::default()),
+            Box::new(tools::Completer::default()),
             Box::new(tools::Find::default()),
             Box::new(files::Media::default()),
             Box::new(files::Files::new(&mut shell)),

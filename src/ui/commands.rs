@@ -98,7 +98,7 @@ commands! {
         Rename "Rename…" [PLAIN F2];
         Renumber "Renumber…" [CMD_SHIFT N];
         Indent "Indent" [CMD_SHIFT I];
-        Crunch "Crunch" [];
+        Crunch "Crunch…" [];
         ExpandKeywords "Spell out abbreviations" [];
         RaiseKeywords "Raise lower-case keywords" [];
     }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::path::Path;
 
-use eframe::egui::{KeyboardShortcut, Ui};
+use eframe::egui::{KeyboardShortcut, Rect, Ui};
 
 use super::commands::{Command, CommandState};
 use super::document::{Document, DocumentId, Event, Position};
@@ -65,6 +65,9 @@ pub trait Part: Any {
 
     /// Fills the room that `Decorations::strip_height` asked for.
     fn strip_ui(&mut self, ui: &mut Ui, document: &Document, strip: &Strip) {}
+
+    /// Anything that floats beside the editor's caret, which is at the left of the cell `caret`.
+    fn caret_ui(&mut self, ui: &mut Ui, caret: Rect, shell: &mut Shell) {}
 
     /// The last chance to store anything before the window closes.
     fn exit(&mut self, shell: &mut Shell) {}

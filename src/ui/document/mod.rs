@@ -1,5 +1,6 @@
 //! A program being edited: its rows, selection and undo history. It knows nothing of drawing.
 
+mod analysed;
 mod history;
 mod position;
 mod set;
@@ -12,6 +13,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use similar::{Algorithm, capture_diff_slices_deadline};
+
+pub use analysed::Analysed;
 pub use history::EditKind;
 use history::{History, Splice, Step};
 pub use position::{Position, RowChange, Selection};
@@ -19,6 +23,7 @@ pub use set::{DocumentId, Documents};
 
 use super::files::Origin;
 use crate::language::rows::{Row, number_span, rows};
+use crate::language::services::Analysis;
 
 /// After this long, comparing two texts settles for a coarser answer.
 const DIFF_PATIENCE: Duration = Duration::from_millis(200);
@@ -35,6 +40,8 @@ pub enum Event {
     RowsChanged(RowChange),
     /// Old and new line numbers, also on undo and redo. It follows the step's `RowsChanged` events.
     Renumbered(Vec<(u16, u16)>),
+    /// At the keyboard, just before the cursor.
+    Typed(char),
     /// These rows hold text that was just pasted.
     Pasted(Range<usize>),
     GutterClicked {
@@ -62,6 +69,7 @@ pub struct Document {
     rows: Vec<String>,
     text: OnceCell<Arc<str>>,
     line_numbers: OnceCell<Vec<Option<u16>>>,
+    analysis: OnceCell<Analysed>,
     revision: u64,
     selection: Selection,
     history: History,
@@ -80,6 +88,7 @@ impl Document {
             rows: split_rows(text),
             text: OnceCell::new(),
             line_numbers: OnceCell::new(),
+            analysis: OnceCell::new(),
             revision: 0,
             selection: Selection::default(),
             history: History::default(),
@@ -109,6 +118,21 @@ impl Document {
 
     pub fn text(&self) -> Arc<str> {
         self.text.get_or_init(|| self.rows.join("\n").into()).clone()
+    }
+
+    /// Its trees and symbols. This parses the text if need be, so use `ready_analysis` for what runs every frame.
+    pub fn analysis(&self) -> &Analysis<'_> {
+        self.analysis.get_or_init(|| Analysed::of(self.text())).borrow_dependent()
+    }
+
+    /// `None` for a moment after each edit, while another thread parses.
+    pub fn ready_analysis(&self) -> Option<&Analysis<'_>> {
+        self.analysis.get().map(Analysed::borrow_dependent)
+    }
+
+    /// Takes an analysis of this revision.
+    pub fn keep_analysis(&self, analysed: Analysed) {
+        _ = self.analysis.set(analysed);
     }
 
     /// Goes up with every change to the text.
@@ -270,18 +294,24 @@ impl Document {
         });
     }
 
-    /// Replaces the whole text in one undo step, changing only the rows that differ.
+    /// Replaces the whole text in one undo step, changing only the rows that differ. Marks stay with their line
+    /// numbers.
     pub fn set_text(&mut self, text: &str) {
         let new = split_rows(text);
         let deadline = Some(Instant::now() + DIFF_PATIENCE);
-        let changes = similar::capture_diff_slices_deadline(similar::Algorithm::Myers, &self.rows, &new, deadline);
+        let changes =
+            capture_diff_slices_deadline(Algorithm::Myers, &identities(&self.rows), &identities(&new), deadline);
         self.edit(EditKind::Other, |document| {
             // Only the lengths of the ranges are relied on, as the start of an empty one can be off.
-            let mut row = 0;
+            let mut start = 0;
             for change in changes {
                 let (removed, inserted) = (change.old_range().len(), change.new_range().len());
-                document.replace_rows(row..row + removed, new[row..row + inserted].to_vec());
-                row += inserted;
+                if removed == inserted {
+                    (start..start + inserted).for_each(|row| document.set_row(row, &new[row]));
+                } else {
+                    document.replace_rows(start..start + removed, new[start..start + inserted].to_vec());
+                }
+                start += inserted;
             }
         });
     }
@@ -334,6 +364,7 @@ impl Document {
         self.rows.splice(start..start + removed, rows);
         self.text.take();
         self.line_numbers.take();
+        self.analysis.take();
         self.revision += 1;
     }
 
@@ -357,6 +388,11 @@ fn follow_splice(position: Position, splice: &Splice) -> Position {
     let head = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
     let stays = position.byte <= head && position.byte < old.len();
     Position::new(row, if stays { position.byte } else { (position.byte + new.len()).saturating_sub(old.len()) })
+}
+
+/// What makes each row the same row after an edit: its number, or failing that its text.
+fn identities(rows: &[String]) -> Vec<&str> {
+    rows.iter().map(|row| number_span(row).map_or(row.as_str(), |number| &row[number])).collect()
 }
 
 fn split_rows(text: &str) -> Vec<String> {

@@ -4,6 +4,7 @@ use eframe::egui::{Event, ImeEvent, Key, Modifiers, Ui, Vec2};
 
 use super::grid::Metrics;
 use super::{Editor, View, motion, typing};
+use crate::formats::MAX_FILE_SIZE;
 use crate::ui::document::{Document, EditKind, Position, Selection, code_start};
 use crate::ui::shell::Shell;
 
@@ -13,6 +14,7 @@ impl Editor {
         let settings = &shell.settings;
         let view = self.views.entry(document.id()).or_default();
         let page = ((size.y / metrics.cell.y) as isize - 2).max(1);
+        let mut is_too_big = false;
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::Text(text) => typing::type_text(document, &text, settings),
@@ -21,6 +23,7 @@ impl Editor {
                     self.composition.clear();
                     typing::type_text(document, &text, settings);
                 }
+                Event::Paste(text) if text.len() + document.text().len() > MAX_FILE_SIZE => is_too_big = true,
                 Event::Paste(text) => typing::paste(document, &text),
                 Event::Copy => ui.copy_text(document.slice(typing::clipboard_range(document))),
                 Event::Cut => {
@@ -44,6 +47,9 @@ impl Editor {
                 }
                 _ => {}
             }
+        }
+        if is_too_big {
+            shell.fail("Cannot paste", format!("The text would be over the limit of {} MB.", MAX_FILE_SIZE >> 20));
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Where each character goes on a grid of columns and screen lines. A row takes several lines when it wraps.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::language::NUMBER_WIDTH;
 use crate::language::rows::number_span;
-use crate::ui::document::Position;
+use crate::language::services::{PrintedRow, printed_rows};
+use crate::ui::document::{Position, code_start};
 
 /// How far the rest of a wrapped row is set in, when wrapping to the window.
 const HANGING_INDENT: usize = NUMBER_WIDTH + 3;
@@ -17,7 +19,7 @@ pub enum Wrap {
     /// At this many columns, between statements or words where it can.
     Window(usize),
     /// Where LIST would, on a screen or printer of this width.
-    Printed(usize),
+    Printed { columns: usize, listo: u8 },
 }
 
 /// One line of the screen: all or part of a row.
@@ -52,13 +54,24 @@ pub struct Layout {
 impl Layout {
     pub fn new(rows: &[String], wrap: Wrap) -> Self {
         let mut layout = Self { lines: Vec::with_capacity(rows.len()), width: 0 };
+        let printed = match wrap {
+            Wrap::Printed { columns, listo } => printed_rows(&rows.join("\n"), columns, listo),
+            _ => Vec::new(),
+        };
+        let mut printed = printed.chunk_by(|a, b| a.row == b.row).peekable();
         for (row, text) in rows.iter().enumerate() {
             // Line numbers stand flush right, as LIST sets them, however they were typed.
             let mut indent = number_span(text).map_or(0, |number| NUMBER_WIDTH.saturating_sub(number.end));
             let (breaks, hanging) = match wrap {
                 Wrap::Never => (Vec::new(), 0),
                 Wrap::Window(columns) => (window_breaks(text, indent, columns.max(NARROWEST)), HANGING_INDENT),
-                Wrap::Printed(columns) => (printed_breaks(text, indent, columns), 0),
+                Wrap::Printed { columns, .. } => match printed.next_if(|parts| parts[0].row == row) {
+                    Some(parts) => {
+                        indent += spaces_before_code(&parts[0].text).saturating_sub(spaces_before_code(text));
+                        (printed_breaks(text, parts), 0)
+                    }
+                    None => (text.char_indices().skip(columns).step_by(columns).map(|(byte, _)| byte).collect(), 0),
+                },
             };
             let mut start = 0;
             for end in breaks.into_iter().chain([text.len()]) {
@@ -92,8 +105,24 @@ impl Layout {
     }
 }
 
-fn printed_breaks(text: &str, indent: usize, columns: usize) -> Vec<usize> {
-    text.char_indices().skip(columns - indent).step_by(columns).map(|(byte, _)| byte).collect()
+fn spaces_before_code(row: &str) -> usize {
+    code_start(row) - number_span(row).map_or(0, |number| number.end)
+}
+
+fn printed_breaks(text: &str, parts: &[PrintedRow]) -> Vec<usize> {
+    let cut = |[above, below]: &[PrintedRow; 2]| {
+        // A keyword that the page cuts in two is cut at the same letter, unless it is abbreviated here.
+        let shared = text.get(below.span.start..above.span.end).unwrap_or_default();
+        let is_cut_at = |&at: &usize| {
+            shared
+                .split_at_checked(at)
+                .is_some_and(|(head, tail)| above.text.ends_with(head) && below.text.starts_with(tail))
+        };
+        below.span.start + (1..shared.len()).find(is_cut_at).unwrap_or(0)
+    };
+    let breaks: BTreeSet<usize> =
+        parts.array_windows().map(cut).filter(|byte| (1..text.len()).contains(byte)).collect();
+    breaks.into_iter().collect()
 }
 
 fn window_breaks(text: &str, indent: usize, columns: usize) -> Vec<usize> {
@@ -128,7 +157,11 @@ mod tests {
 
     #[test]
     fn the_printed_width_wraps_as_list_does() {
-        assert_eq!(shown("10 PRINT \"HELLO\"", Wrap::Printed(10)), ["   10 PRIN", "T \"HELLO\""]);
+        let printed = |listo| Wrap::Printed { columns: 10, listo };
+        assert_eq!(shown("10 PRINT \"HELLO\"", printed(0)), ["   10 PRIN", "T \"HELLO\""]);
+        assert_eq!(shown("10PRINT 12", printed(1)), ["    10PRIN", "T 12"]);
+        assert_eq!(shown("10A$=\"«129»BC\"", printed(0)), ["   10A$=\"«129»", "BC\""]);
+        assert_eq!(shown("10P.1234", printed(0)), ["   10P.", "1234"]);
     }
 
     #[test]

@@ -20,7 +20,6 @@ use eframe::egui::{self, Id, Rect, Response, Role, ScrollArea, Sense, Ui, UiBuil
 pub use decorations::{BreakpointLook, Count, Decorations, Hover, RowMark, SpanMark, Strip};
 use grid::{Grid, Metrics};
 use layout::{Layout, Wrap};
-pub use motion::word_at;
 pub use tooltip::hover_ui;
 
 use super::commands::Command;
@@ -78,7 +77,7 @@ impl View {
     fn wrap(&self, settings: &Settings, metrics: &Metrics, width: f32) -> Wrap {
         let columns = ((width - metrics.gutter_width(self.has_counts)) / metrics.cell.x) as usize;
         match (settings.shows_printed_width, settings.wraps_lines) {
-            (true, _) => Wrap::Printed(settings.printed_width),
+            (true, _) => Wrap::Printed { columns: settings.printed_width, listo: settings.printed_listo },
             (false, true) => Wrap::Window(columns.saturating_sub(RIGHT_MARGIN)),
             (false, false) => Wrap::Never,
         }
@@ -179,7 +178,8 @@ impl Editor {
 
         let response = output.inner;
         let (line, column) = view.layout.locate(document.rows(), document.cursor());
-        describe(ui, &response, document, &grid, grid.cell(line, column));
+        let caret = grid.cell(line, column);
+        describe(ui, &response, document, &grid, caret);
         if !response.context_menu_opened() {
             tooltip::show(&response, document, &view.layout, &grid, parts);
         }
@@ -187,6 +187,9 @@ impl Editor {
             response.context_menu(|ui| shell.menu_groups(ui, CONTEXT_MENU));
         }
         self.pointer.follow_link(&response, shell);
+        if rect.intersects(caret) {
+            parts.iter_mut().for_each(|part| part.caret_ui(ui, caret, shell));
+        }
     }
 }
 

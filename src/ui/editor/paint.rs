@@ -46,8 +46,8 @@ impl Scene<'_> {
         let text = whole.with_clip_rect(self.grid.text_area());
         let sight = self.sight();
         self.paint_bands(&whole, &sight);
-        if let Wrap::Printed(width) = self.wrap {
-            let beyond = self.grid.rect.with_min_x(self.grid.cell(0, width).left() + 1.0);
+        if let Wrap::Printed { columns, .. } = self.wrap {
+            let beyond = self.grid.rect.with_min_x(self.grid.cell(0, columns).left() + 1.0);
             text.rect_filled(beyond, 0, self.palette().bar);
             text.vline(beyond.left(), beyond.y_range(), self.palette().hairline());
         }

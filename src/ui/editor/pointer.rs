@@ -6,7 +6,7 @@ use eframe::egui::{self, CursorIcon, PointerButton, Pos2, Response, Ui};
 
 use super::grid::Grid;
 use super::layout::Layout;
-use super::word_at;
+use super::motion::word_at;
 use crate::ui::commands::Command;
 use crate::ui::document::{Document, Event, Position, Selection};
 use crate::ui::shell::Shell;

@@ -2,21 +2,45 @@
 
 use std::ops::Range;
 
-use crate::ui::document::{Document, EditKind, Event, Position};
+use crate::language::rows::number_span;
+use crate::language::services::{expand_abbreviations, next_line_number};
+use crate::ui::document::{Document, EditKind, Event, Position, code_start};
 use crate::ui::settings::Settings;
 
 const TAB: &str = "  ";
 
-pub fn type_text(document: &mut Document, text: &str, _settings: &Settings) {
+pub fn type_text(document: &mut Document, text: &str, settings: &Settings) {
     let text: String = text.chars().filter(|character| !character.is_control()).collect();
-    if text.is_empty() {
-        return;
+    let Some(last) = text.chars().next_back() else { return };
+    let mut range = document.selection().range();
+    let row = document.row(range.start.row);
+    let head = &row[..range.start.byte];
+    // No statement starts with a digit, so one typed after a bare number must be the number that is wanted.
+    let is_bare_number =
+        head == row && head.ends_with(' ') && number_span(row).is_some() && code_start(row) == row.len();
+    if settings.numbers_lines && is_bare_number && text.starts_with(|first: char| first.is_ascii_digit()) {
+        range.start.byte = 0;
     }
     // Undo takes back a statement or a word at a time.
-    if text == ":" || (text == " " && !document.row(document.cursor().row)[..document.cursor().byte].ends_with(' ')) {
+    if last == ':' || (last == ' ' && !head.ends_with(' ')) {
         document.close_undo_step();
     }
-    document.edit(EditKind::Typing, |document| document.insert(&text));
+    document.edit(EditKind::Typing, |document| document.replace(range, &text));
+    if last == '.' && settings.expands_abbreviations {
+        expand_abbreviation(document);
+    }
+    document.raise(Event::Typed(last));
+}
+
+/// Spells out an abbreviation that ends at the cursor, as a step of its own for Undo to take back.
+fn expand_abbreviation(document: &mut Document) {
+    let cursor = document.cursor();
+    let head = &document.row(cursor.row)[..cursor.byte];
+    let expanded = expand_abbreviations(head);
+    // After a backslash it is most likely the end of a sentence in an assembler comment.
+    if !expanded.ends_with('.') && !head.contains('\\') && document.line_number(cursor.row).is_some() {
+        document.replace(Position::new(cursor.row, 0)..cursor, &expanded);
+    }
 }
 
 pub fn tab(document: &mut Document) {
@@ -25,8 +49,31 @@ pub fn tab(document: &mut Document) {
     }
 }
 
-pub fn new_line(document: &mut Document, _settings: &Settings, _is_plain: bool) {
-    document.insert("\n");
+/// Return, which with Shift only breaks the row.
+pub fn new_line(document: &mut Document, settings: &Settings, is_plain: bool) {
+    let Range { start, end } = document.selection().range();
+    if is_plain || start != end {
+        return document.insert("\n");
+    }
+    document.edit(EditKind::Other, |document| {
+        if settings.raises_keywords && start == document.row_end(start.row) {
+            let raised = document.analysis().raise_keywords(start.row);
+            let tidy = if settings.expands_abbreviations { expand_abbreviations(&raised) } else { raised };
+            document.set_row(start.row, &tidy);
+        }
+        let number = if settings.numbers_lines { next_number(document) } else { None };
+        document.insert(&format!("\n{}", number.unwrap_or_default()));
+    });
+}
+
+/// The next line's number and the spaces after it, set out like the cursor's line.
+fn next_number(document: &Document) -> Option<String> {
+    let cursor = document.cursor();
+    let row = document.row(cursor.row);
+    let number = number_span(row).filter(|number| number.end <= cursor.byte)?;
+    let next = next_line_number(&document.text(), cursor.row)?;
+    let width = if number.start > 0 { number.end } else { 0 };
+    Some(format!("{next:>width$}{}", " ".repeat((code_start(row) - number.end).max(1))))
 }
 
 pub fn paste(document: &mut Document, text: &str) {

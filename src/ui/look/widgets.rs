@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Align, Button, Color32, FontId, Frame, Galley, Key, Layout, Margin, Modifiers, Rect, Response, RichText, Role,
-    Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, pos2, vec2,
+    Align, Align2, Button, Color32, FontId, Frame, Galley, Key, Layout, Margin, Modifiers, Rect, Response, RichText,
+    Role, Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, pos2, vec2,
 };
 
 use super::{Icon, Palette, Tone, size};
@@ -176,6 +176,15 @@ impl<'a> ListRow<'a> {
 
     pub fn icon(mut self, icon: Icon, colour: Color32) -> Self {
         icon.paint(self.ui.painter(), self.free.left_center() + vec2(size::ICON / 2.0, 0.0), size::ICON, colour);
+        self.free.min.x += size::ICON + size::GAP;
+        self
+    }
+
+    /// A letter in a tinted square, in the place of an icon.
+    pub fn tag(mut self, letter: &str, colour: Color32) -> Self {
+        let rect = Align2::LEFT_CENTER.anchor_size(self.free.left_center(), vec2(size::ICON, size::ICON));
+        self.ui.painter().rect_filled(rect, 4, Palette::of(self.ui).wash(colour));
+        self.ui.painter().text(rect.center(), Align2::CENTER_CENTER, letter, FontId::monospace(10.0), colour);
         self.free.min.x += size::ICON + size::GAP;
         self
     }

@@ -49,10 +49,12 @@ impl Findings {
     /// The problems of a row that was edited are dropped, as their spans and fixes no longer fit it.
     pub fn follow(&mut self, change: &RowChange) {
         self.last_edited_row = Some(change.start);
-        self.diagnostics.retain_mut(|problem| {
-            let moved = change.follow(problem.row).filter(|_| !change.touches(problem.row));
-            moved.map(|row| problem.row = row).is_some()
-        });
+        let first_from = |row| self.diagnostics.partition_point(|problem| problem.row < row);
+        let (first, after) = (first_from(change.start), first_from(change.start + change.removed));
+        if change.removed != change.inserted {
+            self.diagnostics[after..].iter_mut().for_each(|it| it.row = it.row - change.removed + change.inserted);
+        }
+        self.diagnostics.drain(first..after);
     }
 
     pub fn renumber(&mut self, renumbering: &[(u16, u16)]) {

@@ -1,5 +1,6 @@
 //! Tests that use the real window as a person would.
 
+mod assistance;
 mod editing;
 mod files;
 mod formats;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use eframe::egui::{Frame, Key, Margin, Modifiers, Response, Ui};
 
-use crate::language::is_name_byte;
+use crate::language::{is_name_byte, services};
 use crate::ui::commands::{Command, CommandState};
 use crate::ui::document::{Document, DocumentId, EditKind, Event, Position};
 use crate::ui::editor::{self, Decorations, SpanMark};
@@ -16,7 +16,7 @@ use crate::ui::shell::{Area, Panel, Shell};
 const PANEL: Panel = Panel::new("Search", Area::Bottom);
 
 /// A row, and a span of it.
-pub type Place = (usize, Range<usize>);
+type Place = (usize, Range<usize>);
 
 #[derive(Clone, Default, PartialEq)]
 struct Query {
@@ -58,8 +58,10 @@ pub struct Find {
 }
 
 impl Find {
-    pub fn list_uses(&mut self, document: DocumentId, places: Vec<Place>, shell: &mut Shell) {
-        (self.is_open, self.uses) = (false, Some((document, places)));
+    /// Shows some places in the Search panel.
+    pub fn list(shell: &mut Shell, document: DocumentId, places: Vec<services::Place>) {
+        let places = places.into_iter().map(|place| (place.row, place.span)).collect();
+        shell.with_part(move |find: &mut Self, _| (find.is_open, find.uses) = (false, Some((document, places))));
         shell.reveal(PANEL);
     }
 

@@ -1,10 +1,11 @@
 //! The Settings dialog, and choosing a theme.
 
-use eframe::egui::{CollapsingHeader, ComboBox, DragValue, Grid, RichText, Slider, Ui};
+use eframe::egui::{CollapsingHeader, ComboBox, Grid, RichText, Slider, Ui};
 
+use crate::language::services::{DISC_PAGE, TAPE_PAGE};
 use crate::lint::RULES;
 use crate::ui::look::{Icon, Theme, ThemeChoice, widgets};
-use crate::ui::settings::{CODE_SIZES, PRINTED_WIDTHS};
+use crate::ui::settings::CODE_SIZES;
 use crate::ui::shell::{Choice, FileRequest, Flow, Picker, Shell};
 
 const WIDTH: f32 = 480.0;
@@ -46,9 +47,6 @@ fn appearance_ui(ui: &mut Ui, shell: &mut Shell) {
         ui.add(Slider::new(&mut shell.settings.code_size, CODE_SIZES).step_by(0.5).max_decimals(1))
             .labelled_by(label.id);
         ui.end_row();
-        let label = ui.label("Printed width");
-        ui.add(DragValue::new(&mut shell.settings.printed_width).range(PRINTED_WIDTHS)).labelled_by(label.id);
-        ui.end_row();
     });
     ui.checkbox(&mut shell.settings.wraps_lines, "Wrap long lines to the window");
 }
@@ -64,7 +62,7 @@ fn typing_ui(ui: &mut Ui, shell: &mut Shell) {
 fn checks_ui(ui: &mut Ui, shell: &mut Shell) {
     ui.horizontal(|ui| {
         ui.label("PAGE");
-        for (page, name) in [(0x0E00, "&E00, as with tape"), (0x1900, "&1900, as with discs")] {
+        for (page, name) in [(TAPE_PAGE, "&E00, as with tape"), (DISC_PAGE, "&1900, as with discs")] {
             ui.radio_value(&mut shell.settings.page, page, name);
         }
     });

@@ -1,6 +1,6 @@
 //! The View and Help menus: the palette, panels, tabs, zoom, and the list of keys.
 
-use eframe::egui::{FocusDirection, Grid, RichText, Sense, Ui, vec2};
+use eframe::egui::{DragValue, FocusDirection, Grid, RichText, Sense, Ui, vec2};
 
 use super::preferences;
 use crate::ui::commands::{Command, CommandState, MENUS};
@@ -97,14 +97,34 @@ fn panel_choices(shell: &Shell) -> Vec<Choice> {
     panels.map(|panel| Choice::new(format!("Show {}", panel.name), move |shell| shell.reveal(panel))).collect()
 }
 
+/// The editor behind the dialog follows each change.
 fn choose_printed_width(shell: &mut Shell) {
-    let width = shell.settings.printed_width.to_string();
-    shell.prompt("Characters across the printed listing", "Such as 40, 60 or 80", &width, |shell, text| {
-        let width = text.parse().ok().filter(|width| PRINTED_WIDTHS.contains(width));
-        let range = || format!("Type a number from {} to {}.", PRINTED_WIDTHS.start(), PRINTED_WIDTHS.end());
-        shell.settings.printed_width = width.ok_or_else(range)?;
-        shell.settings.shows_printed_width = true;
-        Ok(())
+    const USUAL_WIDTHS: [usize; 4] = [32, 40, 60, 80];
+    const LISTO_BITS: [(u8, &str); 3] = [
+        (1, "A space after the line number"),
+        (2, "Two spaces inside FOR loops"),
+        (4, "Two spaces inside REPEAT loops"),
+    ];
+    shell.settings.shows_printed_width = true;
+    shell.dialog("Printed width", size::DIALOG, |ui, shell| {
+        let settings = &mut shell.settings;
+        ui.horizontal(|ui| {
+            let label = ui.label("Characters across the page");
+            let response = ui.add(DragValue::new(&mut settings.printed_width).range(PRINTED_WIDTHS));
+            widgets::autofocus(&response.labelled_by(label.id), &settings.printed_width.to_string());
+            for width in USUAL_WIDTHS {
+                ui.selectable_value(&mut settings.printed_width, width, width.to_string());
+            }
+        });
+        ui.weak("Spaces that the page has from LISTO, and that you have not typed:");
+        for (bit, name) in LISTO_BITS {
+            if ui.checkbox(&mut (settings.printed_listo & bit != 0), name).changed() {
+                settings.printed_listo ^= bit;
+            }
+        }
+        let picked = widgets::button_row(ui, &["Close", "Turn off"]);
+        settings.shows_printed_width = picked != Some(1);
+        Flow::close_if(picked.is_some())
     });
 }
 
