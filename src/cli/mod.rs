@@ -1,5 +1,6 @@
 //! The command line.
 
+mod check;
 mod convert;
 mod files;
 mod fix;
@@ -39,6 +40,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::Args>),
+    /// List what is wrong or suspect in a program
+    Check(check::Args),
     /// Restore the listings in OCR text or page images
     Fix(fix::Args),
     /// Convert between text, tokenised files, discs and tapes
@@ -86,6 +89,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => open_window(cli.files),
         Some(Command::Run(args)) => run::run(*args),
+        Some(Command::Check(args)) => check::run(args),
         Some(Command::Fix(args)) => fix::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::List(args)) => list::run(args),

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Rule;
-
-/// PAGE on a machine with no disc interface.
-const TAPE_PAGE: u16 = 0xE00;
+use crate::language::services::TAPE_PAGE;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -28,7 +26,7 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(super) fn wants(&self, rule: &Rule, line: Option<u16>) -> bool {
+    pub fn wants(&self, rule: &Rule, line: Option<u16>) -> bool {
         !self.disabled.contains(rule.name)
             && !line.is_some_and(|line| self.dismissed.contains(&(line, rule.name.to_owned())))
     }

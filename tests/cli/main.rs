@@ -1,5 +1,6 @@
 //! Tests of the `listo` program, a file to a topic.
 
+mod check;
 mod convert;
 
 use std::fs;

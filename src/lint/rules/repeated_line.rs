@@ -1,28 +1,51 @@
 //! Two lines with one number.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use crate::language::rows::rows;
-use crate::lint::{Diagnostic, Rule, Severity};
+use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "repeated-line",
     severity: Severity::Error,
-    explanation: "Two lines have the same number, so the later one replaces the earlier.",
-    example: "10 CLS\n10 END",
+    explanation: "Two lines have the same number, so typing in the later one loses the earlier. One of the numbers \
+        was probably misread.",
+    example: "10 CLS\n20 CLG\n20 PRINT\n40 END",
 };
 
-pub fn check(text: &str) -> Vec<Diagnostic> {
-    let mut seen = FxHashSet::default();
-    let repeats = rows(text).into_iter().enumerate().filter(|(_, row)| row.number().is_some_and(|n| !seen.insert(n)));
-    let report = |(index, row): (usize, crate::language::rows::Row)| Diagnostic {
-        row: index,
-        line: row.number(),
-        span: row.number_span.unwrap_or_default(),
-        rule: &RULE,
-        severity: RULE.severity,
-        message: "This line replaces an earlier one with the same number".to_owned(),
-        fixes: Vec::new(),
-    };
-    repeats.map(report).collect()
+pub fn check(subject: &Subject, report: &mut Report) {
+    let numbering = &subject.numbering;
+    // For each number, the row that has the best claim to it.
+    let mut owners = FxHashMap::default();
+    for line in &numbering.lines {
+        let owner = owners.entry(line.number).or_insert(line.place.row);
+        if !line.is_misplaced {
+            *owner = line.place.row;
+        }
+    }
+    for line in numbering.lines.iter().filter(|line| owners[&line.number] != line.place.row) {
+        if numbering.is_deliberate {
+            let message = format!("There is another line {}, and a jump finds only the first", line.number);
+            report.add(line.place.clone(), message).at_most(Severity::Note);
+        } else {
+            let message = format!("There is another line {}, and only the later of the two is kept", line.number);
+            line.offer_vacancy(report.add(line.place.clone(), message), &line.place);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_one_beside_the_hole_in_the_run_is_blamed() {
+        expect(&RULE, "10 CLS\n20 CLG\n⟦20⟧ PRINT\n40 END").fixed_by("30 PRINT");
+        expect(&RULE, "10 CLS\n⟦30⟧ CLG\n30 PRINT\n40 END").fixed_by("20 CLG");
+        expect(&RULE, "10 CLS\n⟦50⟧ CLG\n30 PRINT\n40 CLS\n50 END").fixed_by("20 CLG");
+    }
+
+    #[test]
+    fn a_tokenised_program_may_mean_it() {
+        expect(&RULE, "«keep this order»\n0 CLS\n⟦0⟧ END").as_a(Severity::Note);
+    }
 }

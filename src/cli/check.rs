@@ -1,0 +1,307 @@
+//! `listo check`: lists what is wrong or suspect in programs.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use super::{BAD_INPUT, ERRORS_FOUND, Failure, files, list, terminal};
+use crate::formats::{Format, FormatError, Opened};
+use crate::language::Source;
+use crate::language::rows::RowKind;
+use crate::lint::{self, Diagnostic, Fix, FixKind, Options, RULES, Rule, Severity};
+use crate::scan::Document;
+use crate::scan::document::Origin;
+use crate::scan::layout::{self, ScannedLine};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Listings, tokenised programs, discs, tapes, or documents with listings among prose; - for standard input
+    #[arg(value_name = "FILE", required_unless_present_any = ["rules", "explain"])]
+    files: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Style,
+    /// Check this file on a disc or tape, instead of all its programs
+    #[arg(long)]
+    name: Option<String>,
+    /// PAGE, for whether a program fits; E00 unless given
+    #[arg(long, value_name = "HEX", value_parser = super::run::parse_page)]
+    page: Option<u16>,
+    /// Turn rules off
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]
+    disable: Vec<&'static Rule>,
+    /// Let one line break a rule
+    #[arg(long, value_name = "LINE:RULE", value_delimiter = ',', value_parser = parse_dismissal)]
+    dismiss: Vec<(u16, String)>,
+    /// Leave out notes
+    #[arg(short, long)]
+    quiet: bool,
+    /// List the rules
+    #[arg(long, exclusive = true)]
+    rules: bool,
+    /// Explain a rule, with an example
+    #[arg(long, value_name = "RULE", exclusive = true, value_parser = parse_rule)]
+    explain: Option<&'static Rule>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Style {
+    Text,
+    Json,
+}
+
+fn parse_rule(name: &str) -> Result<&'static Rule, &'static str> {
+    RULES
+        .iter()
+        .copied()
+        .find(|rule| rule.name == name)
+        .ok_or("there is no such rule; `listo check --rules` lists them")
+}
+
+fn parse_dismissal(text: &str) -> Result<(u16, String), &'static str> {
+    const FORM: &str = "it should be a line number, a colon and a rule, such as 410:vdu-bytes";
+    let (line, rule) = text.split_once(':').ok_or(FORM)?;
+    Ok((line.parse().map_err(|_| FORM)?, parse_rule(rule)?.name.to_owned()))
+}
+
+/// A diagnostic, placed in its file.
+#[derive(Serialize)]
+struct Item {
+    file: String,
+    program: Option<String>,
+    line: Option<u16>,
+    row: usize,
+    column: usize,
+    rule: &'static str,
+    severity: &'static str,
+    message: String,
+    fixes: Vec<Fix>,
+    /// The line, with a row of marks under the fault.
+    #[serde(skip)]
+    excerpt: [String; 2],
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Failure> {
+    if args.rules || args.explain.is_some() {
+        return terminal::print(&args.explain.map_or_else(list_of_rules, explanation)).map(|()| ExitCode::SUCCESS);
+    }
+    let defaults = Options::default();
+    let options = Options {
+        page: args.page.unwrap_or(defaults.page),
+        disabled: args.disable.iter().map(|rule| rule.name.to_owned()).collect(),
+        dismissed: args.dismiss.iter().cloned().collect(),
+        ..defaults
+    };
+    let (mut items, mut unreadable) = (Vec::new(), 0);
+    for path in &args.files {
+        match check_file(path, args.name.as_deref(), &options) {
+            Ok(found) => items.extend(found),
+            Err(Failure::Message(message)) => {
+                terminal::warn(message);
+                unreadable += 1;
+            }
+            Err(other) => return Err(other),
+        }
+    }
+    items.retain(|item| !args.quiet || item.severity != Severity::Note.name());
+    let output = match args.format {
+        Style::Json => serde_json::to_string_pretty(&items).map_err(Failure::new)? + "\n",
+        Style::Text if items.is_empty() && unreadable > 0 => String::new(),
+        Style::Text => items.iter().map(Item::to_text).chain([summary(&items)]).collect(),
+    };
+    // The status says what was found, even if nobody read it all.
+    if let Err(failure @ Failure::Message(_)) = terminal::print(&output) {
+        return Err(failure);
+    }
+    let has_errors = items.iter().any(|item| item.severity == Severity::Error.name());
+    Ok(match (unreadable, has_errors) {
+        (0, false) => ExitCode::SUCCESS,
+        (0, true) => ExitCode::from(ERRORS_FOUND),
+        _ => ExitCode::from(BAD_INPUT),
+    })
+}
+
+fn check_file(path: &Path, name: Option<&str>, options: &Options) -> Result<Vec<Item>, Failure> {
+    let opened = list::open(path)?;
+    if let (Opened::Catalogue(catalogue), None) = (&opened, name) {
+        list::warn_of(path, &catalogue.warnings);
+        let programs: Vec<_> = catalogue.files.iter().filter(|file| file.is_program()).collect();
+        if programs.is_empty() {
+            return Err(Failure::in_file(path, FormatError::NoProgram));
+        }
+        let mut items = Vec::new();
+        for program in programs {
+            let listing = program.listing().map_err(|error| Failure::in_file(path, error))?;
+            items.extend(check_listing(path, Some(&program.name), &listing.text, options));
+        }
+        return Ok(items);
+    }
+    let name_on_medium = name.filter(|_| matches!(opened, Opened::Catalogue(_)));
+    let listing = list::pick_listing(path, opened, name)?;
+    if matches!(listing.format, Format::Text(_)) && !is_bare_listing(&listing.text) {
+        check_document(path, &Document::from_text(&listing.text), options)
+    } else {
+        Ok(check_listing(path, name_on_medium, &listing.text, options))
+    }
+}
+
+/// Whether the text is a program as it stands, so that a row out of place is a fault and not prose or a wrapped line.
+fn is_bare_listing(text: &str) -> bool {
+    /// Beside a title, a listing may have one other row for this many lines.
+    const LINES_FOR_EACH_OTHER: usize = 20;
+    const TITLE_ROWS: usize = 2;
+    let source = Source::parse(text);
+    let (code, others): (Vec<_>, Vec<_>) =
+        source.rows.iter().filter(|row| !row.text.trim().is_empty()).partition(|row| row.is_code());
+    let unnumbered = code.iter().filter(|row| row.number_span.is_none());
+    let is_prose =
+        unnumbered.clone().filter(|row| !row.parsed.errors.is_empty()).count() * 2 > unnumbered.count().max(TITLE_ROWS);
+    let others = others.iter().filter(|row| row.kind != RowKind::Directive && !row.text.starts_with('>')).count();
+    !code.is_empty() && !is_prose && others <= TITLE_ROWS + code.len() / LINES_FOR_EACH_OTHER
+}
+
+fn check_listing(path: &Path, program: Option<&str>, text: &str, options: &Options) -> Vec<Item> {
+    let rows: Vec<&str> = text.split('\n').collect();
+    let place = |found: Diagnostic| {
+        let row = rows[found.row];
+        let origin = Origin { row: found.row, column: row[..found.span.start].chars().count() };
+        Item::new(path, program, origin, row, found)
+    };
+    lint::check(text, options).into_iter().map(place).collect()
+}
+
+fn check_document(path: &Path, document: &Document, options: &Options) -> Result<Vec<Item>, Failure> {
+    let listings = layout::find_listings(document);
+    if listings.is_empty() {
+        return Err(Failure::in_file(path, "no BASIC listing was found"));
+    }
+    let mut items = Vec::new();
+    for listing in &listings {
+        let rows: Vec<String> = listing.lines.iter().map(row_of).collect();
+        let mut found = lint::check(&rows.join("\n"), options);
+        let numbers = listing.lines.iter().enumerate().filter_map(|(index, line)| misread_number(index, line));
+        found.extend(numbers.filter(|number| options.wants(number.rule, number.line)));
+        found.sort_by_key(|found| (found.row, found.span.start));
+        items.extend(found.into_iter().map(|found| {
+            let (line, row) = (&listing.lines[found.row], &rows[found.row]);
+            Item::new(
+                path,
+                listing.name.as_deref().filter(|_| listings.len() > 1),
+                origin_of(line, row, found.span.start),
+                row,
+                found,
+            )
+        }));
+    }
+    Ok(items)
+}
+
+fn row_of(line: &ScannedLine) -> String {
+    let gap = if line.text.starts_with(|first: char| first.is_ascii_digit()) { " " } else { "" };
+    format!("{}{gap}{}", line.number, line.text)
+}
+
+/// Where an offset in a line's row came from. The end of the line is just after its last character.
+fn origin_of(line: &ScannedLine, row: &str, offset: usize) -> Origin {
+    let Some(offset) = offset.checked_sub(row.len() - line.text.len()) else {
+        return line.number_origin.or(line.origins.first().copied()).unwrap_or_default();
+    };
+    let end = || line.origins.last().map(|last| Origin { column: last.column + 1, ..*last });
+    let origin = line.origins.get(line.text[..offset].chars().count()).copied();
+    origin.or_else(end).or(line.number_origin).unwrap_or_default()
+}
+
+/// Layout mends numbers before the rules see them.
+fn misread_number(index: usize, line: &ScannedLine) -> Option<Diagnostic> {
+    let (number, scanned) = (line.number, line.number_as_scanned.trim());
+    let message = match scanned {
+        _ if scanned.parse() == Ok(number) => return None,
+        "" => format!("This line has lost its number, which should be {number}"),
+        _ => format!("{scanned} stands where the number {number} should be"),
+    };
+    let title = format!("Number it {number}");
+    Some(Diagnostic {
+        row: index,
+        span: 0..number.to_string().len(),
+        line: Some(number),
+        rule: &lint::MISREAD_NUMBER,
+        severity: lint::MISREAD_NUMBER.severity,
+        message,
+        fixes: vec![Fix { text: row_of(line), safe: !line.number_is_doubtful, title, kind: FixKind::Misreading }],
+    })
+}
+
+impl Item {
+    fn new(path: &Path, program: Option<&str>, origin: Origin, row: &str, found: Diagnostic) -> Self {
+        Self {
+            file: files::name(path).display().to_string(),
+            program: program.map(str::to_owned),
+            line: found.line,
+            row: origin.row + 1,
+            column: origin.column + 1,
+            rule: found.rule.name,
+            severity: found.severity.name(),
+            excerpt: excerpt(row, &found.span),
+            message: found.message,
+            fixes: found.fixes,
+        }
+    }
+
+    fn to_text(&self) -> String {
+        let Self { file, row, column, severity, message, rule, excerpt: [code, marks], .. } = self;
+        let program = self.program.as_ref().map(|name| format!("{name}, ")).unwrap_or_default();
+        let line = self.line.map(|line| format!("{program}line {line}: ")).unwrap_or(program);
+        let mut text =
+            format!("{file}:{row}:{column}: {severity}: {line}{message} [{rule}]\n    {code}\n    {marks}\n");
+        if let Some(fix) = self.fixes.first() {
+            let _ = writeln!(text, "    {}: {}", if fix.safe { "fix" } else { "perhaps" }, fix.title);
+        }
+        text
+    }
+}
+
+/// The part of a row around a span, and marks to go under it.
+fn excerpt(row: &str, span: &std::ops::Range<usize>) -> [String; 2] {
+    const MOST_BEFORE: usize = 60;
+    const MOST_IN_ALL: usize = 100;
+    let shown = |text: &str| terminal::visible(&text.replace('\t', " "));
+    let before = row[..span.start].trim_start();
+    let before = match before.char_indices().nth_back(MOST_BEFORE) {
+        Some((cut, _)) => format!("...{}", shown(&before[cut..])),
+        None => shown(before),
+    };
+    let indent = before.chars().count();
+    let rest = row[span.start..].trim_end();
+    let cut = rest.char_indices().nth(MOST_IN_ALL.saturating_sub(indent)).map_or(rest.len(), |(cut, _)| cut);
+    let marked = shown(&rest[..span.len().min(cut)]).chars().count().max(1);
+    let code = format!("{before}{}{}", shown(&rest[..cut]), if cut < rest.len() { "..." } else { "" });
+    [code, " ".repeat(indent) + &"^".repeat(marked)]
+}
+
+fn summary(items: &[Item]) -> String {
+    let counted = |severity: Severity| match items.iter().filter(|item| item.severity == severity.name()).count() {
+        0 => None,
+        count => Some(format!("{count} {}{}", severity.name(), if count == 1 { "" } else { "s" })),
+    };
+    let counts: Vec<String> =
+        [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(counted).collect();
+    let can_fix = items.iter().any(|item| item.fixes.iter().any(|fix| fix.safe));
+    match counts.join(", ") {
+        counts if counts.is_empty() => "No problems found.\n".to_owned(),
+        counts if can_fix => format!("{counts}. `listo fix` applies the safe fixes.\n"),
+        counts => format!("{counts}.\n"),
+    }
+}
+
+fn list_of_rules() -> String {
+    let mut rows: Vec<String> =
+        RULES.iter().map(|rule| format!("{:<20}{}\n", rule.name, rule.severity.name())).collect();
+    rows.sort();
+    rows.concat() + "\n`listo check --explain RULE` says more.\n"
+}
+
+fn explanation(rule: &Rule) -> String {
+    let example: String = rule.example.lines().map(|row| format!("    {row}\n")).collect();
+    format!("{} ({})\n\n{}\n\n{example}", rule.name, rule.severity.name(), rule.explanation)
+}

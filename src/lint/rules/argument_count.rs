@@ -1,0 +1,52 @@
+//! A call with more or fewer arguments than its DEF has parameters.
+
+use super::prelude::*;
+use crate::language::{Role, Symbol, SymbolKind, Type, Use};
+use crate::lint::names::place;
+use crate::lint::subject::counted;
+
+pub static RULE: Rule = Rule {
+    name: "argument-count",
+    severity: Severity::Error,
+    explanation: "A PROC or FN must be given just as many values as its DEF has parameters. A comma may have been \
+        lost, or read as a full stop.",
+    example: "10 PROCat(3.4):END\n20 DEF PROCat(x,y):PRINT TAB(x,y);:ENDPROC",
+};
+
+/// A call that can be compared with its DEF.
+pub struct Call<'a> {
+    pub symbol: &'a Symbol,
+    pub found: &'a Use,
+    pub args: &'a [Type],
+    pub parameters: &'a [Type],
+}
+
+pub fn calls<'a>(subject: &'a Subject) -> impl Iterator<Item = Call<'a>> {
+    let routines = subject.symbols.iter().filter(|symbol| matches!(symbol.kind, SymbolKind::Routine(_)));
+    let defined = routines.filter_map(|symbol| Some((symbol, symbol.definition()?.args.as_deref()?)));
+    defined.flat_map(|(symbol, parameters)| {
+        let calls = symbol.uses.iter().filter(|found| found.role == Role::Read);
+        calls.filter_map(move |found| Some(Call { symbol, found, args: found.args.as_deref()?, parameters }))
+    })
+}
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    for call in calls(subject).filter(|call| call.args.len() != call.parameters.len()) {
+        let wanted = counted(call.parameters.len(), "value");
+        report.add(
+            place(call.found),
+            format!("{} takes {wanted}, and is given {}", call.symbol.title(), call.args.len()),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn too_few_and_too_many() {
+        expect(&RULE, "10 PRINT FN⟦f⟧,FNf(1),FN⟦f⟧(1,2):END\n20 DEF FNf(n)=n")
+            .saying("FNf takes 1 value, and is given 0");
+    }
+}

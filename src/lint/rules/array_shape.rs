@@ -1,0 +1,74 @@
+//! An element that its array does not have.
+
+use rustc_hash::FxHashMap;
+
+use super::prelude::*;
+use crate::language::syntax::DimItem;
+use crate::lint::subject::counted;
+
+pub static RULE: Rule = Rule {
+    name: "array-shape",
+    severity: Severity::Error,
+    explanation: "An array is used with more or fewer subscripts than its DIM has, or with a constant subscript \
+        beyond its bounds.",
+    example: "10 DIM map(7,7)\n20 PRINT map(2.5)",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    let shapes = shapes(subject);
+    for step in &subject.flow.steps {
+        if step.statement.is_faulty || matches!(step.statement.kind, StatementKind::Dim(_)) {
+            continue;
+        }
+        step.statement.walk(|expr| {
+            let ExprKind::Element { name, indices } = &expr.kind else { return };
+            let name = &step.text[name.clone()];
+            let Some(Some(bounds)) = shapes.get(name) else { return };
+            if indices.len() != bounds.len() {
+                let message = format!("{name}() has {}, not {}", counted(bounds.len(), "dimension"), indices.len());
+                report.add(Place::new(step.row, &expr.span), message);
+                return;
+            }
+            for (index, bound) in indices.iter().zip(*bounds) {
+                if let (Some(value), Some(bound)) = (index.constant(), bound.constant())
+                    && !(0.0..=bound).contains(&value.trunc())
+                {
+                    report.add(
+                        Place::new(step.row, &index.span),
+                        format!("This subscript of {name}() goes from 0 to {bound}"),
+                    );
+                }
+            }
+        });
+    }
+}
+
+/// The bounds of each array, or none if it has several DIMs, of which any may be the one that runs.
+fn shapes<'a>(subject: &Subject<'a>) -> FxHashMap<&'a str, Option<&'a [Expr]>> {
+    let mut shapes = FxHashMap::default();
+    for step in subject.flow.steps.iter().filter(|step| !step.statement.is_faulty) {
+        let StatementKind::Dim(items) = &step.statement.kind else { continue };
+        for item in items {
+            if let DimItem::Array(Expr { kind: ExprKind::Element { name, indices }, .. }) = item {
+                shapes.entry(&step.text[name.clone()]).and_modify(|shape| *shape = None).or_insert(Some(&indices[..]));
+            }
+        }
+    }
+    shapes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_number_of_subscripts_must_match() {
+        expect(&RULE, "10 DIM m(7,7):⟦m(1)⟧=m(1,1)").saying("m() has 2 dimensions, not 1");
+    }
+
+    #[test]
+    fn constants_must_be_within_bounds() {
+        expect(&RULE, "10 DIM m(7):PRINT m(0),m(7.5),m(⟦8⟧),m(⟦-1⟧)").saying("from 0 to 7");
+        expect_clean("10 IF GET DIM m(7) ELSE DIM m(70)\n20 PRINT m(8)");
+    }
+}

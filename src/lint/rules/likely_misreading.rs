@@ -1,0 +1,79 @@
+//! A line of a damaged listing that breaks no other rule, but that `repair` would change.
+
+use super::prelude::*;
+use super::{foreign_character, look_alike, misread_keyword};
+use crate::language::Source;
+use crate::lint::{Diagnostic, Options, readings};
+use crate::repair::{self, Readings, Verdict};
+
+pub static RULE: Rule = Rule {
+    name: "likely-misreading",
+    severity: Severity::Warning,
+    explanation: "This line is sound BASIC, but an easy misreading of one that fits the program much better. Only \
+        listings with several other signs of OCR are searched for these. It is a note where the evidence is weaker.",
+    example: "10 F0R K=1 TO 3\n20 PRINT \"The score is \";K\n30 PRINT \"The sc0re is \";K\n40 C0LOUR K\n50 NEXT",
+};
+
+/// The rows with no fault found in them, if the listing has plainly been through OCR.
+pub fn rows_to_search(source: &Source, diagnostics: &[Diagnostic], options: &Options) -> Vec<usize> {
+    /// A listing is damaged if two lines have faults that are typical of OCR, and one in this many.
+    const LINES_FOR_EACH_FAULT: usize = 50;
+    let lines = || source.rows.iter().enumerate().filter(|(_, row)| row.number().is_some());
+    let signs = [&foreign_character::RULE, &look_alike::RULE, &misread_keyword::RULE].map(|rule| rule.name);
+    let has_sign = |row: &&[Diagnostic]| row.iter().any(|diagnostic| signs.contains(&diagnostic.rule.name));
+    let faulty = diagnostics.chunk_by(|one, other| one.row == other.row).filter(has_sign).count();
+    if faulty < 2 || faulty * LINES_FOR_EACH_FAULT < lines().count() {
+        return Vec::new();
+    }
+    let is_quiet = |index: usize| {
+        let from = diagnostics.partition_point(|diagnostic| diagnostic.row < index);
+        let mut here = diagnostics[from..].iter().take_while(|diagnostic| diagnostic.row == index);
+        here.all(|diagnostic| diagnostic.severity == Severity::Note)
+    };
+    lines()
+        .filter(|(index, row)| is_quiet(*index) && options.wants(&RULE, row.number()))
+        .map(|(index, _)| index)
+        .collect()
+}
+
+pub fn judge(subject: &Subject, index: usize, readings: &Readings) -> Option<Diagnostic> {
+    let row = &subject.source.rows[index];
+    let severity = match readings.verdict {
+        Verdict::AsItStands => return None,
+        Verdict::Safe => Severity::Warning,
+        Verdict::Guess | Verdict::Question => Severity::Note,
+    };
+    let best = &readings.best().text;
+    let is_spacing =
+        |change: &repair::Change| row.text[change.before.clone()].trim() == best[change.after.clone()].trim();
+    let span = repair::changes(row.text, best).into_iter().find(|change| !is_spacing(change))?.before;
+    let mut advice = readings::title(row.text, best);
+    advice[..1].make_ascii_lowercase();
+    let message = format!("This may have been misread: {advice}");
+    let mut diagnostic = Diagnostic {
+        row: index,
+        span: span.clone(),
+        line: row.number(),
+        rule: &RULE,
+        severity,
+        message,
+        fixes: Vec::new(),
+    };
+    readings::offer(subject, &mut diagnostic, readings, &span, &[true]);
+    Some(diagnostic).filter(|diagnostic| !diagnostic.fixes.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lint::check;
+
+    #[test]
+    fn a_sound_line_is_doubted_only_in_a_damaged_listing() {
+        let found = check(RULE.example, &Options::default());
+        let doubted: Vec<_> =
+            found.iter().filter(|found| found.rule == &RULE).map(|found| &found.fixes[0].text).collect();
+        assert_eq!(doubted, ["30 PRINT \"The score is \";K"]);
+        expect_clean(&RULE.example.replace("F0R", "FOR").replace("C0L", "COL"));
+    }
+}

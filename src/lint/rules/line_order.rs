@@ -1,0 +1,41 @@
+//! A line whose number is out of order.
+
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "line-order",
+    severity: Severity::Warning,
+    explanation: "LIST prints lines in order, so a number out of order was probably misread. The machine would move \
+        the line to where its number says.",
+    example: "10 CLS\n70 CLG\n30 PRINT\n40 END",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    for line in subject.numbering.lines.iter().filter(|line| line.is_misplaced) {
+        if report.touches(&line.place) {
+            continue;
+        }
+        let draft = report.add(line.place.clone(), format!("Line {} is out of order", line.number));
+        if subject.numbering.is_deliberate {
+            draft.at_most(Severity::Note);
+        } else {
+            line.offer_vacancy(draft, &line.place);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_odd_one_out_is_reported() {
+        expect(&RULE, "400 CLS\n⟦710⟧ CLG\n420 PRINT\n430 END").fixed_by("410 CLG");
+        expect(&RULE, "400 CLS\n⟦10⟧ CLG\n420 PRINT\n430 END").fixed_by("410 CLG");
+    }
+
+    #[test]
+    fn a_line_added_afterwards_has_no_fix() {
+        assert_eq!(expect(&RULE, "10 CLS\n20 CLG\n⟦5⟧ PRINT\n30 END").first().fixes, []);
+    }
+}

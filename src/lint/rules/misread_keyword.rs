@@ -1,0 +1,121 @@
+//! A word that is nearly a keyword, where no name would do.
+
+use super::prelude::*;
+use crate::language::keywords::{KEYWORDS, Keyword, Usage};
+use crate::language::{ErrorKind, OddityKind};
+use crate::lint::likeness::{one_slip_apart, outline};
+use crate::lint::names::unset_uses;
+use crate::lint::subject::leading_word;
+
+pub static RULE: Rule = Rule {
+    name: "misread-keyword",
+    severity: Severity::Error,
+    explanation: "A word is one slip away from a keyword, or is a keyword in small letters, and makes no sense as a \
+        name. The machine would stop with Mistake or No such variable.",
+    example: "10 COLOVR 1",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    let mut suspect = |row: usize, start: usize, fits: &dyn Fn(&Keyword) -> bool| {
+        let text = &subject.row(row)[start..];
+        let word = leading_word(text);
+        if report.is_full(row) || subject.names.exists(word) && subject.names.is_used(word) {
+            return;
+        }
+        if let Some(keyword) = nearest(text, fits) {
+            let message = match keyword.name.strip_suffix('(') {
+                Some(bare) if bare == word => format!("{word} needs its bracket straight after it, with no space"),
+                _ if word.eq_ignore_ascii_case(keyword.name) => format!("{word} is a keyword only in capitals"),
+                _ => format!("{word} is not a keyword, but is very like {}", keyword.name.trim_end_matches('(')),
+            };
+            report.add(Place::new(row, &(start..start + word.len())), message);
+        }
+    };
+    for (row, error) in subject.errors() {
+        match error.kind {
+            ErrorKind::Mistake | ErrorKind::ExpectedStatement => suspect(row, error.span.start, &|keyword| {
+                starts_a_statement(keyword)
+                    || matches!(keyword.token, token::THEN | token::ELSE)
+                    || keyword.usage == Usage::Operator
+            }),
+            ErrorKind::Missing(wanted) => suspect(row, error.span.start, &|keyword| wanted.contains(keyword.name)),
+            ErrorKind::ExpectedEnd => {
+                suspect(row, error.span.start, &|keyword| matches!(keyword.usage, Usage::Clause | Usage::Operator));
+            }
+            _ => {}
+        }
+    }
+    for (index, row) in subject.code_rows() {
+        for oddity in row.parsed.oddities.iter().filter(|oddity| oddity.kind == OddityKind::DefWithoutName) {
+            let after = row.text[oddity.span.start..].trim_start_matches("DEF").trim_start();
+            suspect(index, row.text.len() - after.len(), &|keyword| matches!(keyword.token, token::PROC | token::FN));
+        }
+    }
+    for (_, spelling, place) in unset_uses(subject) {
+        if spelling.len() > 2 && subject.names.twins_set.nearest(&spelling).is_none() {
+            suspect(place.row, place.span.start, &|keyword| keyword.result.is_some() || keyword.usage == Usage::Clause);
+        }
+    }
+}
+
+fn starts_a_statement(keyword: &Keyword) -> bool {
+    matches!(keyword.usage, Usage::Statement | Usage::ChannelStatement | Usage::Structured | Usage::PseudoVariable)
+}
+
+/// The keyword most like the word that starts some text, or like the start of that word, as a value may follow.
+fn nearest(text: &str, fits: &dyn Fn(&Keyword) -> bool) -> Option<&'static Keyword> {
+    let word = leading_word(text);
+    let has_capitals = word.bytes().any(|byte| byte.is_ascii_uppercase());
+    let likeness = |keyword: &Keyword| {
+        let name = keyword.name.trim_end_matches('(');
+        let start = |length: usize| word.get(..length);
+        let looks_alike = |part: &str| outline(part) == outline(name);
+        let is_slip = |part: &str| has_capitals && one_slip_apart(part.as_bytes(), name.as_bytes());
+        if text.starts_with(keyword.name) {
+            None
+        } else if word.eq_ignore_ascii_case(name) || looks_alike(word) {
+            Some(3)
+        } else if is_slip(word) && (name.len() > 2 || word.len() == 2) {
+            Some(2)
+        } else if name.len() > 3 {
+            let is_near = |part: &str| looks_alike(part) || part.eq_ignore_ascii_case(name) || is_slip(part);
+            (name.len() - 1..=name.len() + 1).filter(|&length| length > 3).filter_map(start).any(is_near).then_some(1)
+        } else {
+            (name.len() == 3 && has_capitals && start(3).is_some_and(looks_alike)).then_some(0)
+        }
+    };
+    let near =
+        KEYWORDS.iter().filter(|keyword| fits(keyword)).filter_map(|keyword| Some((likeness(keyword)?, keyword)));
+    near.rev().max_by_key(|&(likeness, keyword)| (likeness, keyword.name.len())).map(|(_, keyword)| keyword)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn at_the_start_of_a_statement() {
+        expect(&RULE, "10 ⟦CLOUR⟧ 2").saying("very like COLOUR").fixed_by("10 COLOUR 2");
+        expect(&RULE, "10 PROCa:END\n20 DEF PROCa\n30 ⟦ENDPRQC⟧").fixed_by("30 ENDPROC");
+        expect(&RULE, "10 ⟦MODF⟧ 7").saying("MODE");
+        expect(&RULE, "10 ⟦S0UND1⟧,-9,5,5").saying("SOUND");
+        expect(&RULE, "10 ⟦print⟧ 7").saying("only in capitals");
+    }
+
+    #[test]
+    fn within_a_statement() {
+        expect(&RULE, "10 PRINT ⟦C0S⟧(1)").saying("COS");
+        expect(&RULE, "10 FOR K=1 ⟦T0⟧ 9:NEXT").saying("TO");
+        expect(&RULE, "10 PRINT ⟦TAB⟧ (3)").saying("no space");
+    }
+
+    #[test]
+    fn a_damaged_def_is_blamed_and_not_its_calls() {
+        expect(&RULE, "10 PROCtune:END\n20 DEF ⟦PR0Ctune⟧\n30 ENDPROC").saying("PROC");
+    }
+
+    #[test]
+    fn a_name_that_is_set_is_left_alone() {
+        expect_clean("10 CLOUR=1:PRINT CLOUR");
+    }
+}

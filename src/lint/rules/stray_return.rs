@@ -1,0 +1,41 @@
+//! An ENDPROC, `=` or RETURN with nothing of its kind to return from.
+
+use super::prelude::*;
+use crate::lint::flow::entry;
+
+pub static RULE: Rule = Rule {
+    name: "stray-return",
+    severity: Severity::Warning,
+    explanation: "The program can get to this ENDPROC, = or RETURN only from outside any PROC, FN or subroutine, and \
+        would stop there. A DEF may have been lost, or the name before an =.",
+    example: "10 CLS\n20 =5",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    let flow = &subject.flow;
+    for step in flow.steps.iter().filter(|step| step.entries != 0 && !flow.is_obscure(step)) {
+        let (ways, message) = match step.statement.kind {
+            StatementKind::FnResult(_) => (entry::FN, "This = would end an FN, but is not in one"),
+            StatementKind::Simple { token: token::ENDPROC, .. } => (entry::PROC, "This ENDPROC is not in a PROC"),
+            StatementKind::Simple { token: token::RETURN, .. } if !flow.has_computed_jumps => {
+                (entry::GOSUB, "No GOSUB leads to this RETURN")
+            }
+            _ => continue,
+        };
+        // A subroutine may be called from a routine, and leave it.
+        if step.entries & (ways | entry::GOSUB) == 0 && !report.touches(&Place::new(step.row, &(0..step.text.len()))) {
+            report.add(step.place(), message);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_needs_its_own_kind_of_call() {
+        expect(&RULE, "10 IF GET ⟦RETURN⟧\n20 END\n30 DEF FNa:⟦ENDPROC⟧\n40 DEF PROCb:⟦=1⟧").saying("No GOSUB");
+        expect_clean("10 GOSUB 20:END\n20 RETURN\n30 DEF FNa:GOTO 50\n40 DEF PROCb:ENDPROC\n50 =1");
+    }
+}

@@ -1,0 +1,63 @@
+//! A keyword that has become part of the name before it.
+
+use super::prelude::*;
+use crate::language::keywords::{self, Keyword};
+use crate::lint::names::unset_uses;
+
+pub static RULE: Rule = Rule {
+    name: "swallowed-keyword",
+    severity: Severity::Error,
+    explanation: "A name goes on for as long as there are letters and digits, so a keyword straight after one becomes \
+        part of it. A space is needed there, though it can be left out almost anywhere else.",
+    example: "10 A=1:B=1\n20 IFA=BTHENPRINT",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    for (_, _, place) in unset_uses(subject) {
+        if report.is_full(place.row) {
+            continue;
+        }
+        let name = subject.text(&place);
+        if let Some((at, keyword)) = (1..name.len()).find_map(|at| Some((at, keyword_at(subject, &place, at)?))) {
+            let gap = place.span.start + at..place.span.start + at;
+            let message = format!("{name} is one name: {} needs a space before it", keyword.name);
+            let title = format!("Put a space before {}", keyword.name);
+            report.add(place, message).offer(FixKind::Misreading, title, &gap, " ");
+        }
+    }
+}
+
+/// The keyword that a space at an offset in the name would set free, if there is reason to think it was meant.
+fn keyword_at(subject: &Subject, name: &Place, at: usize) -> Option<&'static Keyword> {
+    /// Shorter keywords turn up in names by chance, as OR does in SCORE.
+    const DISTINCTIVE: usize = 4;
+    let gap = name.span.start + at;
+    let (before, after) = (subject.text(name).get(..at)?, &subject.row(name.row)[gap..]);
+    let keyword =
+        keywords::starting_with(after.as_bytes()[0]).iter().find(|keyword| after.starts_with(keyword.name))?;
+    let gained = subject.errors_gained(name.row, &(gap..gap), " ")?;
+    // Anything that gives a value can follow a name in a PRINT, so that alone is no evidence.
+    let is_likely = keyword.result.is_none() && (subject.names.exists(before) || keyword.name.len() >= DISTINCTIVE);
+    (gained < 0 || (gained == 0 && is_likely)).then_some(keyword)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lint::{Options, check};
+
+    #[test]
+    fn a_space_sets_the_keyword_free() {
+        expect(&RULE, "10 A=1:B=1\n20IFA=⟦BTHENPRINT⟧").saying("BTHENPRINT is one name").fixed_by("20IFA=B THENPRINT");
+        expect(&RULE, "10 A=1:B=9\n20FORK=⟦ATOB⟧:NEXT").fixed_by("20FORK=A TOB:NEXT");
+        expect(&RULE, "10 N=9\n20PRINT⟦NMOD2⟧").saying("MOD");
+    }
+
+    #[test]
+    fn the_names_need_not_be_set_but_the_keyword_must_make_sense() {
+        let is_reported = |text| check(text, &Options::default()).iter().any(|found| found.rule == &RULE);
+        assert!(is_reported("10IFA=BTHENPRINT"));
+        assert!(!is_reported("10PRINT SCORE"));
+        expect_clean("10 A%=1:IFA%THENPRINT");
+    }
+}

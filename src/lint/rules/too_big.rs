@@ -1,0 +1,73 @@
+//! A program that does not fit between PAGE and the screen.
+
+use super::prelude::*;
+use crate::language::services::Footprint;
+use crate::lint::flow::Step;
+
+pub static RULE: Rule = Rule {
+    name: "too-big",
+    severity: Severity::Error,
+    explanation: "The program and its arrays must fit between PAGE and the screen, which takes up to 20K. If not, \
+        the machine stops with Bad MODE, DIM space or No room. A disc interface raises PAGE from &E00 to &1900, and \
+        many programs written for tape no longer fit.",
+    example: "10 MODE 2\n20 DIM star(2000)",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    let steps = &subject.flow.steps;
+    let moves_memory = |token| matches!(token, token::SET_PAGE | token::SET_LOMEM);
+    if steps.iter().any(|step| step.statement.simple_token().is_some_and(moves_memory)) {
+        return;
+    }
+    let footprint = Footprint::of_source(subject.source);
+    let selects_it = |step: &&Step| {
+        let StatementKind::Simple { token: token::MODE, args } = &step.statement.kind else { return false };
+        footprint.mode == args.first().and_then(Expr::constant).map(|mode| (mode as u8, step.row))
+    };
+    let last_line = || subject.code_rows().last().map(|(index, row)| Place::new(index, &(0..row.body_start())));
+    let selection = footprint.mode.and_then(|_| steps.iter().find(selects_it));
+    let Some(place) = selection.map(Step::place).or_else(last_line).filter(|_| footprint.spare(subject.page) < 0)
+    else {
+        return;
+    };
+    let room = usize::from(footprint.himem().saturating_sub(subject.page));
+    let (what, size, severity) = match footprint.program_bytes {
+        size if size > room => ("The program takes", size, Severity::Error),
+        // Some of the arrays may never be made, or be cleared before the MODE is chosen.
+        size => ("The program and its arrays take", size + footprint.dim_bytes, Severity::Warning),
+    };
+    let mode = footprint.tightest_mode();
+    let message = format!("{what} {size} bytes, and MODE {mode} leaves {room} with PAGE at &{:X}", subject.page);
+    report.add(place, message).at_most(severity);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lint::{Options, check};
+
+    fn padded(first: &str, lines: usize) -> String {
+        (1..=lines).fold(format!("0 {first}"), |text, line| format!("{text}\n{line}REM{}", "x".repeat(95)))
+    }
+
+    #[test]
+    fn the_hungriest_mode_sets_the_limit() {
+        expect(&RULE, &padded("MODE 7:⟦MODE 1⟧", 87))
+            .saying("MODE 1 leaves 8704 with PAGE at &E00")
+            .as_a(Severity::Error);
+        expect_clean(&padded("MODE 1", 86));
+        expect_clean(&padded("MODE 4", 87));
+    }
+
+    #[test]
+    fn a_disc_interface_leaves_less() {
+        let found = check(&padded("MODE 1", 86), &Options { page: 0x1900, ..Options::default() });
+        assert!(found[0].message.contains("leaves 5888 with PAGE at &1900"));
+    }
+
+    #[test]
+    fn arrays_count() {
+        expect(&RULE, "10 ⟦MODE 0⟧:DIM a%(49,39),b 999").saying("its arrays").as_a(Severity::Warning);
+        expect(&RULE, "⟦10⟧ DIM a(9999)").saying("MODE 7");
+    }
+}

@@ -1,0 +1,46 @@
+//! A string where a number is needed, or the other way about.
+
+use super::argument_count::calls;
+use super::prelude::*;
+use crate::language::Type;
+use crate::lint::names::place;
+
+pub static RULE: Rule = Rule {
+    name: "type-mismatch",
+    severity: Severity::Error,
+    explanation: "A string is given where a number is needed, or a number where a string is, to an operator, a \
+        keyword, a PROC or an FN. Often a $ has been lost, or read as S or %.",
+    example: "10 name=GET$",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    for (row, error) in subject.errors().filter(|(_, error)| error.kind.is_type_mismatch()) {
+        let place = Place::new(row, &error.span);
+        if !report.touches(&subject.statement_around(&place)) {
+            report.add(place, error.kind.to_string());
+        }
+    }
+    for call in calls(subject).filter(|call| call.args.len() == call.parameters.len()) {
+        if let Some(index) = call.args.iter().zip(call.parameters).position(|(arg, wanted)| arg.clashes_with(*wanted)) {
+            let wanted = if call.parameters[index] == Type::String { "a string" } else { "a number" };
+            report.add(place(call.found), format!("Value {} of {} must be {wanted}", index + 1, call.symbol.title()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn in_expressions() {
+        expect(&RULE, "10 PRINT LEN⟦(7)⟧").saying("a string is needed");
+    }
+
+    #[test]
+    fn in_calls() {
+        expect(&RULE, "10 PROC⟦say⟧(1,2):END\n20 DEF PROCsay(n,t$):PRINT n;t$:ENDPROC")
+            .saying("Value 2 of PROCsay must be a string");
+        expect_clean("10 PRINT FNf(FNf(\"a\")):END\n20 DEF FNf(t$)=t$");
+    }
+}

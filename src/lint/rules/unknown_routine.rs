@@ -1,0 +1,59 @@
+//! A call of a PROC or FN that has no DEF.
+
+use rustc_hash::FxHashSet;
+
+use super::prelude::*;
+use crate::language::{Role, SymbolKind};
+use crate::lint::names::{place, spelling};
+use crate::lint::subject::leading_word;
+
+pub static RULE: Rule = Rule {
+    name: "unknown-routine",
+    severity: Severity::Error,
+    explanation: "No DEF has this name, so the machine would stop with No such FN/PROC. Capitals and small letters \
+        are different in names.",
+    example: "10 PROCtitle",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    let damaged = names_in_damaged_defs(subject);
+    for symbol in subject.symbols.iter().filter(|symbol| matches!(symbol.kind, SymbolKind::Routine(_))) {
+        let is_defined = symbol.uses.iter().any(|found| found.role == Role::Definition);
+        if is_defined || damaged.contains(symbol.name.as_str()) {
+            continue;
+        }
+        let name = spelling(symbol);
+        let message = match subject.names.twins_set.nearest(&name) {
+            Some(twin) => format!("There is no DEF {name}, though there is {twin}"),
+            None => format!("There is no DEF {name}"),
+        };
+        for found in symbol.uses.iter().filter(|found| found.role == Role::Read) {
+            report.add(place(found), message.as_str());
+        }
+    }
+}
+
+/// Every ending of the first two words of lines that start with no statement. A call of one is not to blame.
+fn names_in_damaged_defs<'a>(subject: &Subject<'a>) -> FxHashSet<&'a str> {
+    let firsts = subject.code_rows().filter_map(|(_, row)| Some((row.text, row.parsed.statements.first()?)));
+    let damaged = firsts.filter(|(_, statement)| statement.kind == StatementKind::Invalid);
+    let words = damaged.flat_map(|(text, statement)| text[statement.span.clone()].split(' ').take(2).map(leading_word));
+    words.flat_map(|word| (1..word.len()).map(move |start| &word[start..])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn procs_and_fns_have_names_of_their_own() {
+        expect(&RULE, "10 PROCa:PRINT FN⟦a⟧:END\n20 DEF PROCa:ENDPROC").saying("no DEF FNa");
+    }
+
+    #[test]
+    fn a_near_twin_is_named() {
+        expect(&RULE, "10 PROCship:PROC⟦shlp⟧:END\n20 DEF PROCship:ENDPROC")
+            .saying("though there is PROCship")
+            .fixed_by("10 PROCship:PROCship:END");
+    }
+}

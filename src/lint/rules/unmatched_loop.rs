@@ -1,0 +1,53 @@
+//! A loop with a start and no end, or an end and no start.
+
+use super::prelude::*;
+use crate::lint::loops::variable_of;
+
+pub static RULE: Rule = Rule {
+    name: "unmatched-loop",
+    severity: Severity::Warning,
+    explanation: "No way through the program leads from this FOR or REPEAT to its NEXT or UNTIL, or to this NEXT or \
+        UNTIL from the start of a loop. A line may have been lost.",
+    example: "10 FOR K=1 TO 3\n20 PRINT K",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    let flow = &subject.flow;
+    for (step, _) in flow.steps.iter().zip(&subject.loops.0).filter(|(_, pairing)| !pairing.is_paired) {
+        if step.entries == 0 || flow.is_obscure(step) {
+            continue;
+        }
+        let message = match &step.statement.kind {
+            StatementKind::For { .. } => format!("FOR {} has no NEXT", variable_of(step).unwrap_or_default()),
+            StatementKind::Repeat => "This REPEAT has no UNTIL".to_owned(),
+            StatementKind::Next(_) => "No FOR loop is open at this NEXT".to_owned(),
+            StatementKind::Simple { token: token::UNTIL, .. } => "No REPEAT loop is open at this UNTIL".to_owned(),
+            _ => continue,
+        };
+        // Where a jump cannot be followed, the partner may lie beyond it.
+        report.add(step.place(), message).at_most(if flow.has_computed_jumps { Severity::Note } else { RULE.severity });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn starts_without_ends() {
+        expect(&RULE, "10 ⟦FOR X=1 TO 3⟧:FOR Y=1 TO 3:NEXT\n20 ⟦REPEAT⟧ CLS").saying("FOR X has no NEXT");
+        expect(&RULE, "10 FOR X=1 TO 3:⟦FOR Y=1 TO 3⟧:NEXT X");
+    }
+
+    #[test]
+    fn ends_without_starts() {
+        expect(&RULE, "10 FOR X=1 TO 3:NEXT:⟦NEXT⟧\n20 ⟦UNTIL GET⟧");
+        expect(&RULE, "10 ⟦REPEAT⟧ PROCa:END\n20 DEF PROCa:⟦UNTIL GET⟧:ENDPROC");
+    }
+
+    #[test]
+    fn a_loop_may_end_in_several_places() {
+        expect_clean("10 FOR X=1 TO 3\n20 IF X=2 THEN NEXT:END ELSE IF X=3 GOTO 40\n30 NEXT:END\n40 NEXT");
+        expect_clean("10 GOTO 30\n20 UNTIL GET:END\n30 REPEAT:GOTO 20");
+    }
+}

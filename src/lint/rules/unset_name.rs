@@ -1,0 +1,84 @@
+//! A variable that is read and never set, or an array that is never dimensioned.
+
+use super::prelude::*;
+use crate::language::{Role, SymbolKind};
+use crate::lint::names::{place, title, unset_uses};
+
+pub static RULE: Rule = Rule {
+    name: "unset-name",
+    severity: Severity::Error,
+    explanation: "Nothing gives this variable a value, or no DIM makes this array, so the machine would stop here. \
+        Either this name is misspelt or the one that sets it is. It is only a warning where a variable is \
+        set from nothing but itself.",
+    example: "10 lives%=3:PRINT lives%\n20 PRINT livez",
+};
+
+pub fn check(subject: &Subject, report: &mut Report) {
+    for (symbol, name, place) in unset_uses(subject) {
+        // In a statement that is already known to be wrong, a name may be only a fragment.
+        if report.is_full(place.row) || is_in_faulty_statement(subject, &place) && symbol.uses.len() == 1 {
+            continue;
+        }
+        let fault = match symbol.kind {
+            SymbolKind::Array => format!("No DIM makes the array {}", title(&name)),
+            _ => format!("Nothing sets {name}"),
+        };
+        let is_parted = subject.row(place.row)[place.span.end..].trim_start().starts_with('(');
+        if is_parted && subject.names.is_set(&format!("{name}(")) {
+            report.add(place, format!("{fault}; an array needs its bracket straight after its name, with no space"));
+        } else if let Some(twin) = subject.names.twins_set.nearest(&name) {
+            report.add(place, format!("{fault}, though there is {}", title(twin)));
+        } else {
+            report.add(place, fault);
+        }
+    }
+    only_updated(subject, report);
+}
+
+/// `a=a+1` makes `a` if there is none, so the machine would not complain.
+fn only_updated(subject: &Subject, report: &mut Report) {
+    for symbol in subject.symbols.iter().filter(|symbol| subject.names.is_only_updated(symbol) && !symbol.is_resident())
+    {
+        let Some(twin) = subject.names.twins_set.nearest(&symbol.name) else { continue };
+        for found in symbol.uses.iter().filter(|found| found.role == Role::Write) {
+            let message = format!("Nothing gives {} a first value, though there is {}", symbol.name, title(twin));
+            report.add(place(found), message).at_most(Severity::Warning);
+        }
+    }
+}
+
+fn is_in_faulty_statement(subject: &Subject, place: &Place) -> bool {
+    let statements = &subject.source.rows[place.row].parsed.statements;
+    statements.iter().any(|statement| statement.is_faulty && statement.span.contains(&place.span.start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_twin_is_named() {
+        expect(&RULE, "10 fuel%=9:PRINT fuel%\n20 PRINT ⟦fuelh⟧").saying("though there is fuel%").as_a(Severity::Error);
+        expect(&RULE, "10 PRINT ⟦height⟧").as_a(Severity::Error);
+    }
+
+    #[test]
+    fn a_total_that_never_starts_is_suspect_beside_a_twin() {
+        expect(&RULE, "10 bonus%=1:PRINT bonus%\n20 ⟦bonusk⟧=bonusk+1").as_a(Severity::Warning);
+        expect_clean("10 turns=turns+1:PRINT turns");
+    }
+
+    #[test]
+    fn arrays_need_a_dim_and_their_bracket() {
+        expect(&RULE, "10 ⟦grid⟧(1)=2").saying("No DIM makes the array grid()");
+        expect(&RULE, "10 DIM grid(3):PRINT grid(2)\n20 PRINT ⟦grid⟧ (1)").saying("no space");
+    }
+
+    #[test]
+    fn every_way_of_setting_counts() {
+        expect_clean(
+            "10 INPUT a:READ b:DIM c 9:FOR d=1 TO 2:NEXT:[.e:]\n20 PRINT a,b,c,d,e,FNf(1):END\n\
+             30 DEF FNf(g):LOCAL h:=g+h\n40 DATA 1",
+        );
+    }
+}

@@ -1,0 +1,101 @@
+//! `listo check`.
+
+use serde_json::{Value, json};
+
+use super::Folder;
+
+const ARTICLE: &str = "\
+A splash of colour
+
+Type in the program below, and take care over the commas. It draws a row of
+stars across the top of the screen, each in a colour of its own, and then
+waits for you to press a key.
+
+10 MODE 2
+20 FOR K=1 TO 7
+30 CLOUR K
+4O PRINT \"*\";
+50 NEXT
+60 K=GET
+
+When you have it working, try making the loop count down instead of up.
+";
+
+fn items(folder: &Folder, args: &[&str]) -> (Option<i32>, Vec<Value>) {
+    let outcome = folder.listo(&[&["check", "--format", "json"], args].concat());
+    (outcome.status, serde_json::from_str(&outcome.stdout).unwrap())
+}
+
+fn column(items: &[Value], member: &str) -> Value {
+    items.iter().map(|item| item[member].clone()).collect()
+}
+
+#[test]
+fn a_clean_program_passes() {
+    let folder = Folder::with(&[("a.bas", b"10 PRINT 1\n")]);
+    assert_eq!(folder.succeeds(&["check", "a.bas"]), "No problems found.\n");
+    assert_eq!(folder.succeeds(&["check", "a.bas", "--format", "json"]), "[]\n");
+}
+
+#[test]
+fn text_shows_the_line_and_marks_the_fault() {
+    let outcome = Folder::with(&[("a.bas", "10 PRINT \"£\":GOTO 15\r\n".as_bytes())]).listo(&["check", "a.bas"]);
+    let expected = "a.bas:1:19: error: line 10: There is no line 15 [unknown-line]\n    \
+        10 PRINT \"£\":GOTO 15\n                      ^^\n";
+    assert!(outcome.stdout.starts_with(expected), "{}", outcome.stdout);
+    assert_eq!(outcome.status, Some(1));
+}
+
+#[test]
+fn code_among_prose_is_placed_in_the_source_file() {
+    let (status, found) = items(&Folder::with(&[("a.txt", ARTICLE.as_bytes())]), &["a.txt"]);
+    assert_eq!(column(&found, "rule"), json!(["misread-keyword", "misread-number"]));
+    assert_eq!([column(&found, "line"), column(&found, "row")], [json!([30, 40]), json!([9, 10])]);
+    assert_eq!(column(&found, "column"), json!([4, 1]));
+    assert_eq!((status, &found[0]["fixes"][0]["text"]), (Some(1), &json!("30 COLOUR K")));
+}
+
+#[test]
+fn tokenised_files_discs_and_tapes_are_checked() {
+    let folder = Folder::with(&[("maze.bas", b"10 PROCwalls\n")]);
+    for (name, program) in [("m.bbc", Value::Null), ("m.ssd", json!("MAZE")), ("m.uef", json!("MAZE"))] {
+        folder.succeeds(&["convert", "maze.bas", name]);
+        let (_, found) = items(&folder, &[name]);
+        assert_eq!([column(&found, "rule"), column(&found, "program")], [json!(["unknown-routine"]), json!([program])]);
+    }
+    assert!(folder.refuses(&["check", "m.ssd", "--name", "OTHER"]).contains("no file called OTHER"));
+}
+
+#[test]
+fn rules_can_be_turned_off_and_dismissed_and_warnings_do_not_fail() {
+    let folder = Folder::with(&[("a.bas", b"10 GOTO 15\n20 PRINT T%\n")]);
+    let (status, found) = items(&folder, &["a.bas", "--dismiss", "10:unknown-line"]);
+    assert_eq!((status, column(&found, "severity")), (Some(0), json!(["warning"])));
+    assert!(items(&folder, &["a.bas", "--disable", "unknown-line,unset-resident"]).1.is_empty());
+    assert!(folder.refuses(&["check", "a.bas", "--disable", "nonsense"]).contains("no such rule"));
+}
+
+#[test]
+fn page_decides_what_fits() {
+    let folder = Folder::with(&[("a.bas", b"10 MODE 1:DIM block 7000\n")]);
+    assert!(items(&folder, &["a.bas"]).1.is_empty());
+    assert_eq!(column(&items(&folder, &["a.bas", "--page", "1900"]).1, "rule"), json!(["too-big"]));
+}
+
+#[test]
+fn an_unreadable_file_is_named_and_the_others_are_still_checked() {
+    let prose = b"There is no program here.\nIt is only a letter,\nof three rows.\n";
+    let folder = Folder::with(&[("empty.bas", b""), ("letter.txt", prose), ("a.bas", b"10 GOTO 15\n")]);
+    let outcome = folder.listo(&["check", "gone.bas", "empty.bas", "letter.txt", "a.bas"]);
+    for cause in ["gone.bas: no such file", "empty.bas: the file is empty", "letter.txt: no BASIC listing"] {
+        assert!(outcome.stderr.contains(cause), "{}", outcome.stderr);
+    }
+    assert!(outcome.stdout.contains("unknown-line") && outcome.status == Some(2));
+}
+
+#[test]
+fn rules_are_listed_and_explained() {
+    let folder = Folder::with(&[]);
+    assert!(folder.succeeds(&["check", "--rules"]).contains("vdu-bytes"));
+    assert!(folder.succeeds(&["check", "--explain", "vdu-bytes"]).contains("VDU 29"));
+}
