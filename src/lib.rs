@@ -11,6 +11,7 @@ mod debug;
 mod files;
 mod formats;
 mod hardware;
+mod host;
 mod language;
 mod lint;
 mod machine;

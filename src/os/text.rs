@@ -116,7 +116,7 @@ impl Text {
             let character = match self.take() {
                 b'"' if quoting.quoted && !self.take_if(b'"') => break,
                 b'|' => match self.take() {
-                    ..b' ' => return Err(OsError::BAD_STRING),
+                    ..=0x1F => return Err(OsError::BAD_STRING),
                     b'!' => {
                         top_bit = 0x80;
                         continue;

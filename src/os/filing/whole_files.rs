@@ -1,7 +1,7 @@
 //! OSFILE: loading, saving and describing whole files; and running them.
 
 use super::{FREE_SECTORS, Next, SECTOR, Session};
-use crate::os::disc::File;
+use crate::os::disc::{File, Medium};
 use crate::os::error::{OsError, OsResult};
 use crate::os::memory::{read_block, write_block};
 use crate::os::text::Text;
@@ -12,6 +12,7 @@ const EXEC: u16 = 6;
 const START_OR_LENGTH: u16 = 10;
 const END_OR_ATTRIBUTES: u16 = 14;
 
+const BASIC_PROGRAM_EXEC: u16 = 0x8023;
 const LOCKED_ATTRIBUTE: u32 = 0x08;
 const LOCKING_ATTRIBUTES: u32 = 0x0A;
 /// Far quicker than any drive, but slow enough that a loop of loads does not stall the host.
@@ -114,8 +115,8 @@ impl Session<'_> {
             Some(file) => file,
             None => self.seek(self.filing.library, &typed)?.ok_or(OsError::BAD_COMMAND)?,
         };
-        // A listing has no machine code to enter: `*GAME` beside game.bas is a mistake, not a crash.
-        if file.load_only {
+        // A folder holds all sorts. A command that happens to name a listing or a document is a mistake, not a crash.
+        if self.disc.medium == Medium::Folder && matches!(file.exec as u16, 0 | BASIC_PROGRAM_EXEC) {
             return Err(OsError::BAD_COMMAND);
         }
         self.filing.arguments = text.address();
