@@ -82,6 +82,7 @@ impl Os {
                 let a = text.decimal().ok_or(OsError::BAD_COMMAND)?;
                 self.byte_command(hw, a, text)?;
             }
+            Command::Byte(_) if text.peek() == b',' => return Err(OsError::BAD_COMMAND),
             Command::Byte(a) => self.byte_command(hw, a, text)?,
             Command::Filing(reason) => self.ask(hw, FSCV, Registers::pointing(reason, text.address())),
             Command::Help => {

@@ -14,7 +14,6 @@ pub struct OsError {
 pub type OsResult<T = ()> = Result<T, OsError>;
 
 impl OsError {
-    pub const NOT_ENABLED: Self = Self::new(189, "Not enabled");
     pub const CATALOGUE_FULL: Self = Self::new(190, "Cat full");
     pub const CANNOT_EXTEND: Self = Self::new(191, "Can't extend");
     pub const TOO_MANY_OPEN: Self = Self::new(192, "Too many open");

@@ -96,18 +96,18 @@ fn plain_call(hw: &mut Hardware, call: Registers) -> Option<Registers> {
         12 => set_variable(hw, REPEAT_PERIOD, call),
         13 | 14 => {
             let flag = if a == 14 { a } else { 0 };
-            let unknown = Registers::new(a, flag, flag);
+            let unknown = call.with_xy(flag.into());
             if x < event::COUNT { swap(hw, EVENT_FLAGS + usize::from(x), flag, call) } else { unknown }
         }
-        16 | 17 => {
-            let old = hw.ram[ADC_CHANNELS];
+        16 => {
             start_conversion(hw, x);
-            if a == 16 {
-                hw.ram[ADC_CHANNELS] = hw.ram[ADC_CHANNEL];
-            } else {
-                hw.ram[ADC_LAST_CHANNEL] = 0;
-            }
-            with_x(old)
+            let channels = hw.ram[ADC_CHANNEL];
+            with_x(std::mem::replace(&mut hw.ram[ADC_CHANNELS], channels))
+        }
+        17 => {
+            hw.ram[ADC_LAST_CHANNEL] = 0;
+            start_conversion(hw, x);
+            with_x(hw.ram[ADC_CHANNEL])
         }
         18 => {
             hw.charge(CLEAR_KEYS_CYCLES);
@@ -265,7 +265,7 @@ impl Os {
         let Registers { a, x, y, .. } = call;
         match a {
             0 if x == 0 => return Err(OsError::new(247, version(hw.model))),
-            0 => return Ok(Registers { x: u8::from(hw.model == Model::B), ..call }),
+            0 => return Ok(call.with_xy((hw.model == Model::B).into())),
             5 => {
                 if is_hooked(hw, UPTV) {
                     self.notify(hw, UPTV, Registers::new(printer_call::TYPE_CHANGED, x, hw.ram[PRINTER_TYPE]));
@@ -273,10 +273,16 @@ impl Os {
                 return Ok(set_variable(hw, PRINTER_TYPE, call));
             }
             15 if x == 0 => self.flush_all(hw),
-            15 => self.flush(hw, Buffer::input(hw)),
+            15 => {
+                self.flush(hw, Buffer::input(hw));
+                return Ok(Registers { x: Buffer::input(hw).number(), ..call });
+            }
             19 => self.plan(Step::AwaitVsync(hw.ram[VSYNC_COUNT])),
             21 => Buffer::numbered(x).into_iter().for_each(|buffer| self.flush(hw, buffer)),
-            119 => [EXEC_HANDLE, SPOOL_HANDLE].into_iter().for_each(|variable| self.close_stream(hw, variable)),
+            119 => {
+                [EXEC_HANDLE, SPOOL_HANDLE].into_iter().for_each(|variable| self.close_stream(hw, variable));
+                return Ok(Registers { x: 0xFF, ..call });
+            }
             126 => return Ok(Registers { x: if self.acknowledge_escape(hw) { 0xFF } else { 0 }, ..call }),
             INKEY => {
                 hw.ram.set_word(INKEY_COUNTDOWN, call.xy());

@@ -62,6 +62,10 @@ impl Os {
         sound::reset(hw);
         vdu::reset(hw, hw.ram[START_UP_OPTIONS] & 7);
         Buffer::KEYBOARD.insert(hw, BREAK_KEY);
+        if is_hard {
+            // The key has no string yet. Reading it now leaves the buffer as a machine that has been idle has it.
+            self.read_now(hw);
+        }
 
         self.intercept(hw, false);
         self.print(match (hw.model, is_hard) {

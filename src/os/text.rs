@@ -90,7 +90,7 @@ impl Text {
     pub fn hexadecimal(&mut self) -> Option<u32> {
         self.skip_spaces();
         let mut value = None;
-        while let Some(digit) = char::from(self.peek()).to_digit(16).filter(|_| !self.peek().is_ascii_lowercase()) {
+        while let Some(digit) = char::from(self.peek()).to_digit(16) {
             value = Some(value.unwrap_or(0u32) << 4 | digit);
             self.at += 1;
         }

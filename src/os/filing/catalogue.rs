@@ -34,7 +34,7 @@ impl Session<'_> {
     pub fn list_catalogue(&mut self, drive: u8) {
         let show = |Directory { drive, letter }| format!(":{drive}.{}", char::from(letter));
         let option = self.disc.boot_option & 3;
-        let option_name = ["off", "LOAD", "RUN", "EXEC"][usize::from(option)];
+        let option_name = ["off\0", "LOAD", "RUN", "EXEC"][usize::from(option)];
         self.say(self.padded_title());
         self.say(format!(
             " ({:02X})\nDrive {drive}             Option {option} ({option_name})\n",
@@ -114,7 +114,7 @@ impl Session<'_> {
             self.say(format!("{:04X} ", offset & 0xFFFF));
             row().for_each(|byte| self.say(byte.map_or("** ".to_owned(), |byte| format!("{byte:02X} "))));
             row().for_each(|byte| {
-                self.say([byte.map(|byte| byte & 0x7F).filter(|byte| matches!(byte, b' '..=b'~')).unwrap_or(b'.')]);
+                self.say([byte.filter(|byte| matches!(byte, b' '..=b'~')).unwrap_or(b'.')]);
             });
             self.say("\n");
         }

@@ -10,6 +10,9 @@ use crate::os::text::{RETURN, Text};
 
 const SYNTAX: u8 = 220;
 const DELETE: u8 = 127;
+const QUESTION: &str = "Go (Y/N) ? ";
+/// `*ENABLE` counts as one of the commands that it lasts for.
+const ENABLED_COMMANDS: u8 = 2;
 
 #[derive(Clone, Copy)]
 enum Command {
@@ -86,6 +89,8 @@ pub enum Dialogue {
     /// The files still to be asked about, the next one last.
     Wipe(Vec<File>),
     Destroy(Vec<File>),
+    /// A dangerous command that `*ENABLE` did not come before.
+    Enable(Text),
 }
 
 impl Session<'_> {
@@ -113,6 +118,7 @@ impl Session<'_> {
                 self.disc.boot_option = value & 3;
                 self.disc.edit(|_| {});
             }
+            _ if self.filing.cassette_names => return Err(OsError::BAD_COMMAND),
             _ => return Err(OsError::BAD_OPTION),
         }
         Ok(())
@@ -128,6 +134,7 @@ impl Session<'_> {
 
     fn command(&mut self, text: &mut Text) -> OsResult {
         self.filing.enabled_for = self.filing.enabled_for.saturating_sub(1);
+        let whole_line = text.clone();
         let name = |syntax| usage(syntax).split(' ').next().unwrap_or_default();
         let Some(&(command, syntax)) = COMMANDS.iter().find(|(_, syntax)| text.take_command(name(syntax))) else {
             return self.run(text);
@@ -140,6 +147,10 @@ impl Session<'_> {
             arguments.word()?;
         }
         match command {
+            Command::Backup | Command::Destroy if self.filing.enabled_for == 0 => {
+                self.say(QUESTION);
+                self.ask(Dialogue::Enable(whole_line));
+            }
             Command::Access => self.access(text)?,
             Command::Backup => self.backup(text)?,
             Command::Build => {
@@ -152,10 +163,10 @@ impl Session<'_> {
             Command::Delete => self.delete(&self.existing(&self.name(text)?)?)?,
             Command::Destroy => self.destroy(text)?,
             Command::Dir => self.filing.directory = self.filing.directory.changed_by(&text.word()?)?,
-            Command::Disc => {}
+            Command::Disc => self.filing.cassette_names = false,
             Command::Drive => self.filing.directory.drive = self.drive_or_current(text)?,
             Command::Dump => self.dump(&self.existing(&self.name(text)?)?),
-            Command::Enable => self.filing.enabled_for = 2,
+            Command::Enable => self.filing.enabled_for = ENABLED_COMMANDS,
             Command::Info => self.matching(text)?.iter().for_each(|file| self.describe(file)),
             Command::Lib => self.filing.library = self.filing.directory.changed_by(&text.word()?)?,
             Command::List => self.type_out(&self.existing(&self.name(text)?)?, true),
@@ -216,13 +227,8 @@ impl Session<'_> {
         self.copy_files(files?, destination)
     }
 
-    fn check_enabled(&self) -> OsResult {
-        if self.filing.enabled_for > 0 { Ok(()) } else { Err(OsError::NOT_ENABLED) }
-    }
-
     fn backup(&mut self, text: &mut Text) -> OsResult {
         let (source, destination) = (self.drive_or_current(text)?, self.drive_or_current(text)?);
-        self.check_enabled()?;
         self.say(format!("Copying from :{source} to :{destination}\n"));
         if source == destination {
             return Ok(());
@@ -236,13 +242,12 @@ impl Session<'_> {
     }
 
     fn destroy(&mut self, text: &mut Text) -> OsResult {
-        self.check_enabled()?;
         let files = self.unlocked(text)?;
         for file in &files {
             self.show_name(file);
             self.say("\n");
         }
-        self.say("\nDelete (Y/N) ? ");
+        self.say(QUESTION);
         self.ask(Dialogue::Destroy(files));
         Ok(())
     }
@@ -297,9 +302,13 @@ impl Session<'_> {
                 }
                 self.wipe_next(files);
             }
+            (Some(Dialogue::Enable(mut line)), Some(key)) if self.confirms(key) => {
+                self.filing.enabled_for = ENABLED_COMMANDS;
+                self.command(&mut line)?;
+            }
             (Some(Dialogue::Destroy(files)), Some(key)) if self.confirms(key) => {
                 files.iter().try_for_each(|file| self.delete(file))?;
-                self.say("\nDeleted\n");
+                self.say("Deleted\n");
             }
             _ => {}
         }

@@ -49,10 +49,11 @@ impl Session<'_> {
     }
 
     pub fn name_in(&self, directory: Directory, typed: &[u8]) -> OsResult<FileName> {
+        let seven_bit: Vec<u8> = typed.iter().map(|byte| byte & 0x7F).collect();
         let name = if self.disc.medium == Medium::Tape {
             FileName::plain(typed)
         } else {
-            match directory.take_drive(typed)? {
+            match directory.take_drive(&seven_bit)? {
                 (Directory { drive, .. }, [letter, b'.', leaf @ ..]) => {
                     FileName { drive, directory: *letter, leaf: leaf.to_vec() }
                 }
@@ -60,7 +61,7 @@ impl Session<'_> {
             }
         };
         let longest = if self.has_cassette_names() { FileName::LONGEST_LEAF } else { LONGEST_ON_DISC };
-        let printable = self.disc.medium == Medium::Tape || typed.iter().all(|byte| matches!(byte, b' '..=b'~'));
+        let printable = self.disc.medium == Medium::Tape || seven_bit.iter().all(|byte| matches!(byte, b' '..=b'~'));
         if printable && (1..=longest).contains(&name.leaf.len()) { Ok(name) } else { Err(OsError::BAD_NAME) }
     }
 
