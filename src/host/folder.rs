@@ -11,14 +11,14 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attic::Attic;
-use super::{inf, names};
+use super::{image, names};
 use crate::files::{self, FileError};
+use crate::formats::{self, inf};
 use crate::language::Program;
 use crate::os::{Disc, File, FileName, Lazy, Medium};
 
 /// The longest file that a DFS catalogue can describe.
-pub const LARGEST_FILE: usize = 0x3_FFFF;
-const LARGEST_INF: usize = 4096;
+const LARGEST_FILE: usize = 0x3_FFFF;
 /// What BASIC's SAVE records.
 const PROGRAM_ADDRESSES: (u32, u32) = (0xFFFF_1900, 0xFFFF_8023);
 
@@ -37,7 +37,7 @@ pub struct Folder {
     root: PathBuf,
     /// The folder's files, as of the last save.
     entries: Lazy<Vec<Entry>>,
-    saved: Disc,
+    pub saved: Disc,
     problems: Problems,
 }
 
@@ -64,10 +64,6 @@ impl Folder {
         let listed = entries.clone();
         let files = Lazy::new(move || listed.iter().map(|entry| entry.file.clone()).collect::<Vec<_>>());
         Ok(Self { root, entries, saved: Disc::new(Medium::Folder, files), problems })
-    }
-
-    pub fn disc(&self) -> Disc {
-        self.saved.clone()
     }
 
     pub fn take_problems(&self) -> Vec<FileError> {
@@ -151,7 +147,7 @@ impl Reader {
         let is_listing = names::is_listing(host_name);
         let data = Lazy::new(move || {
             let contents = read_plain_file(&path, LARGEST_FILE);
-            let contents = contents.and_then(|bytes| if is_listing { tokenise(&path, bytes) } else { Ok(bytes) });
+            let contents = contents.and_then(|bytes| if is_listing { tokenise(&path, &bytes) } else { Ok(bytes) });
             contents.unwrap_or_else(|problem| {
                 problems.lock().into_iter().zip([problem]).for_each(|(mut all, problem)| all.push(problem));
                 Vec::new()
@@ -161,8 +157,13 @@ impl Reader {
         let mut file = File::named(names::machine_name(host_name).unwrap_or(FileName::plain(b"")), load, exec, data);
         file.locked = metadata.permissions().readonly();
         file.load_only = is_listing && self.program.as_deref() == Some(host_name);
-        if let Some(line) = inf_name.and_then(|name| read_plain_file(&self.root.join(name), LARGEST_INF).ok()) {
-            inf::apply(&line, &mut file);
+        let line = inf_name.and_then(|name| read_plain_file(&self.root.join(name), inf::MAX_SIZE).ok());
+        if let Some(details) = line.and_then(|line| inf::read(&line, Vec::new())) {
+            let name = FileName::from_path(&details.name_bytes());
+            if (1..=FileName::LONGEST_LEAF).contains(&name.leaf.len()) {
+                file.name = name;
+            }
+            (file.load, file.exec, file.locked) = (details.load, details.exec, file.locked || details.locked);
         }
         (!file.name.leaf.is_empty()).then(|| Entry {
             file,
@@ -181,11 +182,8 @@ fn read_plain_file(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
 }
 
 /// A `.bas` file is usually text, but may be tokenised already.
-fn tokenise(path: &Path, bytes: Vec<u8>) -> Result<Vec<u8>, FileError> {
-    if Program::from_bytes(&bytes).is_ok() {
-        return Ok(bytes);
-    }
-    let program = Program::from_text(&String::from_utf8_lossy(&bytes));
+fn tokenise(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, FileError> {
+    let program = formats::open(bytes).and_then(|opened| opened.into_listing(None)?.program());
     program.map(|program| program.to_bytes()).map_err(|error| FileError::new(path, error))
 }
 
@@ -249,7 +247,10 @@ impl Writer<'_> {
             || names::machine_name(&host_name).as_ref().is_none_or(|name| !name.matches(&file.name))
             || (!names::is_program(&host_name) && (file.load, file.exec) != (0, 0));
         if has_details || inf_name.is_some() {
-            self.write(inf_name.get_or_insert(host_name.clone() + names::INF_SUFFIX), inf::line(file).as_bytes())?;
+            self.write(
+                inf_name.get_or_insert(host_name.clone() + names::INF_SUFFIX),
+                &inf::write(&image::to_entry(file, Medium::Folder)),
+            )?;
         }
         Ok(Entry { file: file.clone(), host_name, inf_name })
     }

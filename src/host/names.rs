@@ -34,7 +34,7 @@ pub fn machine_name(host_name: &str) -> Option<FileName> {
     (stem.is_ascii() && (1..=FileName::LONGEST_LEAF).contains(&name.leaf.len())).then_some(name)
 }
 
-pub fn unescape(text: &str) -> Vec<u8> {
+fn unescape(text: &str) -> Vec<u8> {
     let mut pieces = text.split('%');
     let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
     for piece in pieces {
@@ -56,11 +56,7 @@ pub fn host_name(name: &FileName) -> String {
             .map(|&byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") })
             .collect()
     };
-    let mut text = if name.drive == 0 { String::new() } else { escape(&[b':', b'0' + name.drive, b'.']) };
-    if name.directory != FileName::ROOT || name.leaf.get(1) == Some(&b'.') {
-        text += &escape(&[name.directory, b'.']);
-    }
-    text += &escape(&name.leaf);
+    let mut text = escape(&name.to_path());
     let stem = text.trim_end_matches(|character: char| character.is_ascii_digit());
     if DEVICE_NAMES.iter().any(|device| stem.eq_ignore_ascii_case(device)) || text.starts_with('-') {
         text = format!("%{:02X}{}", text.as_bytes()[0], &text[1..]);

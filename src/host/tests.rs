@@ -6,6 +6,7 @@ use std::path::Path;
 use tempfile::{TempDir, tempdir};
 
 use super::Storage;
+use crate::formats::{self, Catalogue, Entry, Opened};
 use crate::language::Program;
 use crate::os::{Disc, File, FileName};
 
@@ -192,4 +193,36 @@ fn links_are_neither_read_nor_written_through() {
 fn a_missing_folder_is_named() {
     let error = Storage::folder(Path::new("no-such-place"), None).err().unwrap();
     assert_eq!(error.to_string(), "no-such-place: no such folder");
+}
+
+fn image_in(folder: &TempDir, catalogue: &Catalogue) -> (std::path::PathBuf, Storage) {
+    let path = folder.path().join("image");
+    fs::write(&path, catalogue.to_image().unwrap()).unwrap();
+    let storage = Storage::image(&path, catalogue);
+    (path, storage)
+}
+
+fn names_in(path: &Path) -> Vec<String> {
+    let Ok(Opened::Catalogue(catalogue)) = formats::open(&fs::read(path).unwrap()) else { panic!("not an image") };
+    catalogue.files.into_iter().map(|file| file.name).collect()
+}
+
+#[test]
+fn changes_reach_an_image_and_the_old_image_is_kept() {
+    for medium in [formats::Medium::Disc, formats::Medium::DoubleSidedDisc, formats::Medium::Tape] {
+        let folder = folder_with(&[]);
+        let (path, mut storage) =
+            image_in(&folder, &Catalogue::new(medium, vec![Entry::program("GAME", tokenised("1END"))]));
+        let mut disc = storage.disc();
+        storage.save(&disc).unwrap();
+        assert_eq!(listed(folder.path()), ["image"]);
+
+        disc.put(File::new("SCORES", 0, 0, b"99".to_vec()));
+        storage.save(&disc).unwrap();
+        assert_eq!(names_in(&path), ["GAME", "SCORES"]);
+        disc.remove(&FileName::plain(b"GAME"));
+        storage.save(&disc).unwrap();
+        assert_eq!(names_in(&path), ["SCORES"]);
+        assert_eq!(names_in(&folder.path().join(".listo-old/1/image")), ["GAME"]);
+    }
 }

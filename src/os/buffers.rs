@@ -201,6 +201,7 @@ impl Os {
     pub(super) fn flush(&mut self, hw: &mut Hardware, buffer: Buffer) {
         hw.charge(FLUSH_CYCLES);
         if let Some(channel @ 0..4) = buffer.0.checked_sub(Buffer::FIRST_SOUND) {
+            sound::silence_others_on_electron(hw, channel.into());
             sound::stop(hw, channel.into());
         }
         if buffer.is_input() {

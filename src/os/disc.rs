@@ -76,6 +76,14 @@ impl FileName {
         }
     }
 
+    /// The shortest text that [`Self::from_path`] reads as this name.
+    pub fn to_path(&self) -> Vec<u8> {
+        let drive: &[u8] = if self.drive == 0 { &[] } else { &[b':', b'0' + self.drive, b'.'] };
+        let is_plain = self.drive == 0 && self.directory == Self::ROOT && Self::from_path(&self.leaf).leaf == self.leaf;
+        let directory: &[u8] = if is_plain { &[] } else { &[self.directory, b'.'] };
+        [drive, directory, &self.leaf].concat()
+    }
+
     /// Names ignore case.
     pub fn matches(&self, other: &Self) -> bool {
         self.drive == other.drive

@@ -24,6 +24,8 @@ mod reset;
 mod rom;
 mod soft_keys;
 mod sound;
+#[cfg(test)]
+mod tests;
 mod text;
 mod traps;
 pub mod variables;

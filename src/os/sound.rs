@@ -89,20 +89,23 @@ impl Note {
         !self.flushes && Buffer::sound(self.channel).room(hw) < NOTE_SIZE
     }
 
-    /// Drops what the note displaces. An Electron has one voice, which the newest channel takes.
+    /// Drops what the note displaces.
     pub fn make_way(&self, hw: &mut Hardware) {
         if self.flushes {
             let queue = Buffer::sound(self.channel);
             queue.purge(hw);
             hw.ram[queue.idle_flag()] = 0x80;
         }
-        if hw.model == Model::Electron {
-            for other in (0..CHANNELS).filter(|&other| other != self.channel) {
-                if hw.ram[BUSY + other] != 0 {
-                    Buffer::sound(other).purge(hw);
-                    stop(hw, other);
-                }
-            }
+        silence_others_on_electron(hw, self.channel);
+    }
+}
+
+/// An Electron has one voice and one queue, which the newest channel takes.
+pub fn silence_others_on_electron(hw: &mut Hardware, channel: usize) {
+    for other in (0..CHANNELS).filter(|&other| other != channel) {
+        if hw.model == Model::Electron && hw.ram[BUSY + other] != 0 {
+            Buffer::sound(other).purge(hw);
+            stop(hw, other);
         }
     }
 }

@@ -3,17 +3,18 @@
 mod debugging;
 mod keys;
 mod outputs;
+mod source;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{ERRORS_FOUND, Failure, files, terminal};
 use crate::hardware::Model;
-use crate::language::Program;
 use crate::machine::{Config, Ending, Hold, Machine, Roms, Script, Stop};
 use debugging::Debugger;
 use keys::Keys;
 use outputs::{Outputs, Recorder, Report};
+use source::Source;
 
 /// Run a program without a window, as fast as the host allows
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ Examples:
 pub struct Args {
     /// A listing, a tokenised program, a disc or a tape
     file: PathBuf,
+    /// Run this program from the disc or tape, instead of starting it as Shift+Break would
+    #[arg(long)]
+    name: Option<String>,
     /// Codes for GET and INPUT; |M is Return. Without it, they come from standard input
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     keys: Option<String>,
@@ -34,9 +38,9 @@ pub struct Args {
     /// Stop after this many emulated seconds
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
     seconds: Option<f64>,
-    /// PAGE
-    #[arg(long, value_name = "HEX", value_parser = parse_page, default_value = "E00")]
-    page: u16,
+    /// PAGE; E00 unless given, or 1900 for a disc image
+    #[arg(long, value_name = "HEX", value_parser = parse_page)]
+    page: Option<u16>,
     /// The machine
     #[arg(long, value_enum, default_value = "b")]
     model: ModelName,
@@ -85,30 +89,29 @@ fn read_roms(folder: &Path) -> Result<Roms, Failure> {
 
 pub fn run(args: Args) -> Result<ExitCode, Failure> {
     let mut keys = Keys::new(args.keys.as_deref())?;
-    let bytes = files::read(&args.file, 16 << 20)?;
-    let program = match Program::from_bytes(&bytes) {
-        Ok(_) => bytes,
-        Err(_) => Program::from_text(&String::from_utf8_lossy(&bytes))
-            .map_err(|e| Failure::in_file(&args.file, e))?
-            .to_bytes(),
-    };
+    let mut source = Source::open(&args.file, args.name.as_deref(), args.dir.as_deref())?;
     let model = match args.model {
         ModelName::B => Model::B,
         ModelName::Electron => Model::Electron,
     };
     let font = args.font.as_deref().map(read_font).transpose()?;
     let roms = args.roms.as_deref().map(read_roms).transpose()?;
-    let mut machine = Machine::new(Config { model, page: args.page, font, roms, ..Config::default() });
-    machine.load(&program).map_err(|error| Failure::in_file(&args.file, error))?;
-    machine.start();
+    let page = args.page.unwrap_or(source.usual_page());
+    let mut machine = Machine::new(Config { model, page, font, roms, disc: source.disc.clone() });
+    source.start(&mut machine).map_err(|error| Failure::in_file(&args.file, error))?;
 
     let mut recorder = Recorder::new(&args.outputs, args.debugging.output())?;
     let mut debugger = Debugger::new(&args.debugging, &mut machine)?;
     let mut script = Script::new(&machine, &args.hold, args.seconds);
+    script.ends_at_prompt = !source.boots();
     let ending = loop {
         let step = script.advance(&mut machine, debugger.probes());
         debugger.observe(&machine, step.as_ref().unwrap_or(&Stop::Time))?;
         recorder.record(&mut machine, step.is_err() || debugger.stopped_at.is_some())?;
+        // Someone at a terminal may well end with Ctrl+C while the program waits.
+        if step == Err(Ending::Input) && args.keys.is_none() {
+            source.save(&machine.disc())?;
+        }
         match step {
             Ok(_) if debugger.stopped_at.is_some() => break None,
             Ok(_) => {}
@@ -122,8 +125,10 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     if let Some(Ending::Unsupported(call)) = ending {
         terminal::warn(format!("{}: {call}", files::name(&args.file).display()));
     }
+    let saved = source.save(&machine.disc());
     let mut report = Report::new(&machine, ending.as_ref());
     (report.line, report.printed) = (debugger.stopped_at, debugger.printed(&machine));
-    debugger.finish(&machine).and(recorder.finish(&machine, &report))?;
+    debugger.finish(&machine).and(recorder.finish(&machine, &report)).and(saved)?;
+    source.mention_old_files();
     Ok(if report.error.is_some() { ExitCode::from(ERRORS_FOUND) } else { ExitCode::SUCCESS })
 }

@@ -1,0 +1,99 @@
+//! What `listo run` is to start, and the disc that it starts with.
+
+use std::path::Path;
+
+use crate::cli::list::{open, pick_listing, warn_of};
+use crate::cli::{Failure, files, terminal};
+use crate::formats::{Catalogue, Medium, Opened, inf};
+use crate::host::{self, Storage};
+use crate::machine::{DEFAULT_PAGE, Input, LoadError, Machine};
+use crate::os::{self, Disc, Reset};
+
+/// What DFS leaves.
+const PAGE_WITH_DISC: u16 = 0x1900;
+
+pub struct Source {
+    /// Tokenised. `None` means Shift+Break.
+    program: Option<Vec<u8>>,
+    pub disc: Disc,
+    /// Where changes go. An image from standard input has nowhere.
+    storage: Option<Storage>,
+}
+
+impl Source {
+    pub fn open(path: &Path, name: Option<&str>, folder: Option<&Path>) -> Result<Self, Failure> {
+        let opened = open(path)?;
+        let mut source = match &opened {
+            Opened::Catalogue(catalogue) => {
+                let storage = (!files::is_standard_stream(path)).then(|| Storage::image(path, catalogue));
+                let disc = storage.as_ref().map_or_else(|| host::to_disc(catalogue), Storage::disc);
+                let mut source = Self { program: None, disc, storage };
+                let name = name.or_else(|| first_on_tape(catalogue));
+                if name.is_none() && can_boot(catalogue) && folder.is_none() {
+                    warn_of(path, &catalogue.warnings);
+                    return Ok(source);
+                }
+                let picked = catalogue.pick(name).ok();
+                source.disc.position =
+                    catalogue.files.iter().position(|file| Some(file) == picked).map_or(0, |index| index + 1);
+                source.program = Some(program_in(path, opened.clone(), name)?);
+                source
+            }
+            Opened::Listing(_) => {
+                Self { program: Some(program_in(path, opened, name)?), disc: Disc::default(), storage: None }
+            }
+        };
+        if folder.is_some() || source.disc.medium == os::Medium::Folder {
+            let folder = folder.unwrap_or(crate::files::folder_of(path));
+            let storage = source.storage.insert(Storage::folder(folder, Some(&inf::content_path(path)))?);
+            source.disc = storage.disc();
+        }
+        Ok(source)
+    }
+
+    pub fn usual_page(&self) -> u16 {
+        if self.disc.medium == os::Medium::Disc { PAGE_WITH_DISC } else { DEFAULT_PAGE }
+    }
+
+    pub fn boots(&self) -> bool {
+        self.program.is_none()
+    }
+
+    pub fn start(&self, machine: &mut Machine) -> Result<(), LoadError> {
+        match &self.program {
+            Some(program) => machine.load(program).map(|()| machine.start())?,
+            None => machine.apply(&Input::Break(Reset::ShiftBreak)),
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self, disc: &Disc) -> Result<(), Failure> {
+        let Some(storage) = &mut self.storage else { return Ok(()) };
+        storage.take_problems().iter().for_each(|problem| terminal::warn(problem.to_string()));
+        Ok(storage.save(disc)?)
+    }
+
+    pub fn mention_old_files(&self) {
+        if let Some(folder) = self.storage.as_ref().and_then(Storage::kept_in) {
+            terminal::warn(format!("what the program replaced or deleted is kept in {}", folder.display()));
+        }
+    }
+}
+
+/// The name of a tape's first file, if that is a BASIC program.
+fn first_on_tape(catalogue: &Catalogue) -> Option<&str> {
+    let first = catalogue.files.first().filter(|file| catalogue.medium == Medium::Tape && file.is_program());
+    first.map(|file| file.name.as_str())
+}
+
+fn can_boot(catalogue: &Catalogue) -> bool {
+    match catalogue.medium {
+        Medium::Tape => !catalogue.files.is_empty(),
+        _ => catalogue.boot_option != 0 && catalogue.find("$.!BOOT").is_some(),
+    }
+}
+
+fn program_in(path: &Path, opened: Opened, name: Option<&str>) -> Result<Vec<u8>, Failure> {
+    let program = pick_listing(path, opened, name)?.program();
+    Ok(program.map_err(|error| Failure::in_file(path, error))?.to_bytes())
+}
