@@ -181,7 +181,7 @@ fn plain_call(hw: &mut Hardware, call: Registers) -> Option<Registers> {
 fn set_flash_period(hw: &mut Hardware, call: Registers) -> Registers {
     if hw.ram[FLASH_COUNTDOWN] == 0 {
         hw.ram[FLASH_COUNTDOWN] = call.x;
-        hw.ram[ULA_CONTROL_COPY] = hw.ram[ULA_CONTROL_COPY] & !1 | u8::from(call.a == 9);
+        hw.ram[ULA_CONTROL_COPY] = hw.ram[ULA_CONTROL_COPY] & !1 | u8::from(call.a == 10);
         hw.write_ula_control(hw.ram[ULA_CONTROL_COPY]);
     }
     swap(hw, if call.a == 9 { FLASH_MARK } else { FLASH_SPACE }, call.x, call)

@@ -73,7 +73,7 @@ impl Os {
         let is_for_printer = hw.ram[VDU_STATUS] & PRINTER_ON != 0
             && hw.ram[OUTPUT_STREAMS] & ALWAYS_PRINTER == 0
             && !vdu::is_collecting(hw)
-            && matches!(byte, 8..=13 | b' '..);
+            && matches!(byte, 8..=13 | b' '..=b'~' | 0x80..);
         match vdu::write(hw, byte) {
             Request::None => {}
             Request::PageWait => return false,
@@ -88,7 +88,7 @@ impl Os {
     fn grant(&mut self, hw: &mut Hardware, request: Request) {
         match request {
             Request::Bell => sound::ring_bell(hw),
-            Request::Print(byte) => self.send_to_printer(hw, byte),
+            Request::Print(byte) if hw.ram[VDU_STATUS] & PRINTER_ON != 0 => self.send_to_printer(hw, byte),
             Request::PrinterOn => self.tell_printer_driver(hw, printer_call::ON),
             Request::PrinterOff => self.tell_printer_driver(hw, printer_call::OFF),
             Request::Extension { code, is_plot } if is_hooked(hw, VDUV) => {
@@ -99,7 +99,7 @@ impl Os {
     }
 
     fn copy_to_printer(&mut self, hw: &mut Hardware, byte: u8) {
-        if hw.ram[OUTPUT_STREAMS] & PRINTER_ONLY_BY_VDU_1 == 0 && byte != hw.ram[PRINTER_IGNORES] {
+        if hw.ram[OUTPUT_STREAMS] & PRINTER_ONLY_BY_VDU_1 == 0 {
             self.send_to_printer(hw, byte);
         }
     }
@@ -108,7 +108,7 @@ impl Os {
     fn send_to_printer(&mut self, hw: &mut Hardware, byte: u8) {
         hw.charge(PRINTER_CYCLES);
         match hw.ram[PRINTER_TYPE] {
-            _ if hw.ram[OUTPUT_STREAMS] & NO_PRINTER != 0 => {}
+            _ if hw.ram[OUTPUT_STREAMS] & NO_PRINTER != 0 || byte == hw.ram[PRINTER_IGNORES] => {}
             NO_PRINTER_TYPE => {}
             FIRST_USER_PRINTER_TYPE.. if is_hooked(hw, UPTV) => self.plan(Step::Queue(Buffer::PRINTER, vec![byte])),
             _ => self.journal.printed.push(byte),

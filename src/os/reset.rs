@@ -63,8 +63,8 @@ impl Os {
         vdu::reset(hw, hw.ram[START_UP_OPTIONS] & 7);
         Buffer::KEYBOARD.insert(hw, BREAK_KEY);
         if is_hard {
-            // The key has no string yet. Reading it now leaves the buffer as a machine that has been idle has it.
-            self.read_now(hw);
+            // The key has no string yet. Taking it out now leaves the buffer as a machine that has been idle has it.
+            self.remove(hw, Buffer::KEYBOARD);
         }
 
         self.intercept(hw, false);

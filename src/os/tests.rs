@@ -170,7 +170,7 @@ fn the_printer_gets_text_but_not_line_feeds_or_parameters() {
     let mut machine =
         started(Config::default(), "10 VDU 2:COLOUR 65:PRINT \"hi\":VDU 1,27,1,10,3:PRINT \"no\":VDU 1,66");
     while !matches!(machine.run(u64::MAX, Probes::default()), Stop::Prompt { .. }) {}
-    assert_eq!(machine.journal().printed, b"hi\r\x1B\n");
+    assert_eq!(machine.journal().printed, b"hi\r\x1B");
 }
 
 #[test]
@@ -181,8 +181,8 @@ fn a_call_into_the_original_rom_stops_with_its_address() {
 
 #[test]
 fn an_error_inside_a_hook_abandons_the_routine_that_called_it() {
-    let listing = "10 P%=&900:[OPT 0:BRK:EQUB 9:EQUS \"no\":BRK:]:!&70=!&20A:?&20A=0:?&20B=9\n\
-                   20 ON ERROR N%=N%+1:IF N%=300 !&20A=!&70:OSCLI \"FX1,4\":PRINT ;?&281:END\n30 *FX1,2";
+    let listing = "10 P%=&900:[OPT 0:BRK:EQUB 9:EQUS \"no\":BRK:]:?&21E=0:?&21F=9\n\
+                   20 ON ERROR N%=N%+1:IF N%=300 OSCLI \"FX1,4\":PRINT ;?&281:END\n30 *CAT";
     assert_eq!(output(listing), "4\n");
 }
 
