@@ -50,7 +50,7 @@ const UNKNOWN: Command = Command::Filing(3);
 const BLANK_LINE_CYCLES: u64 = 150;
 const CYCLES_PER_CHARACTER: u64 = 85;
 const CYCLES_PER_COMMAND_TRIED: u64 = 115;
-const DEFINE_KEY_CYCLES: u64 = 2100;
+const DEFINE_KEY_CYCLES: u64 = 2450;
 
 impl Os {
     /// What CLIV leads to.

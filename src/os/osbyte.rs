@@ -179,8 +179,8 @@ fn plain_call(hw: &mut Hardware, call: Registers) -> Option<Registers> {
 
 /// `*FX 9` and `*FX 10`. A period of zero stops the flashing at that colour, and any other starts it again.
 fn set_flash_period(hw: &mut Hardware, call: Registers) -> Registers {
-    if hw.ram[FLASH_COUNTDOWN] == 0 {
-        hw.ram[FLASH_COUNTDOWN] = call.x;
+    if hw.ram[FLASH_COUNTER] == 0 {
+        hw.ram[FLASH_COUNTER] = call.x;
         hw.ram[ULA_CONTROL_COPY] = hw.ram[ULA_CONTROL_COPY] & !1 | u8::from(call.a == 10);
         hw.write_ula_control(hw.ram[ULA_CONTROL_COPY]);
     }

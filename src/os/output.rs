@@ -99,7 +99,7 @@ impl Os {
     }
 
     fn copy_to_printer(&mut self, hw: &mut Hardware, byte: u8) {
-        if hw.ram[OUTPUT_STREAMS] & PRINTER_ONLY_BY_VDU_1 == 0 {
+        if hw.ram[OUTPUT_STREAMS] & PRINTER_ONLY_BY_VDU_1 == 0 && byte != hw.ram[PRINTER_IGNORES] {
             self.send_to_printer(hw, byte);
         }
     }
@@ -108,7 +108,7 @@ impl Os {
     fn send_to_printer(&mut self, hw: &mut Hardware, byte: u8) {
         hw.charge(PRINTER_CYCLES);
         match hw.ram[PRINTER_TYPE] {
-            _ if hw.ram[OUTPUT_STREAMS] & NO_PRINTER != 0 || byte == hw.ram[PRINTER_IGNORES] => {}
+            _ if hw.ram[OUTPUT_STREAMS] & NO_PRINTER != 0 => {}
             NO_PRINTER_TYPE => {}
             FIRST_USER_PRINTER_TYPE.. if is_hooked(hw, UPTV) => self.plan(Step::Queue(Buffer::PRINTER, vec![byte])),
             _ => self.journal.printed.push(byte),

@@ -170,7 +170,7 @@ fn the_printer_gets_text_but_not_line_feeds_or_parameters() {
     let mut machine =
         started(Config::default(), "10 VDU 2:COLOUR 65:PRINT \"hi\":VDU 1,27,1,10,3:PRINT \"no\":VDU 1,66");
     while !matches!(machine.run(u64::MAX, Probes::default()), Stop::Prompt { .. }) {}
-    assert_eq!(machine.journal().printed, b"hi\r\x1B");
+    assert_eq!(machine.journal().printed, b"hi\r\x1B\n");
 }
 
 #[test]

@@ -1,6 +1,11 @@
-//! Where the operating system keeps its variables, in pages 0 and 2.
+//! Where the operating system keeps its variables, in pages 0 and 2. The VDU driver's are its own to name.
 
-pub const VDU_STATUS: usize = 0xD0;
+pub use super::vdu::variables::{
+    FLASH_COUNTER, FLASH_MARK, FLASH_SPACE, HIGH_WATER_MARK as FIRST_FREE_PAGE, MODE as SCREEN_MODE,
+    PAGE_THREE as VDU_VARIABLES, PAGED_LINES, QUEUE_COUNT as VDU_QUEUE, STATUS as VDU_STATUS, TV_INTERLACE, TV_SHIFT,
+    ULA_CONTROL_COPY, ULA_PALETTE_COPY,
+};
+
 pub const STRING_FLAGS: usize = 0xE4;
 pub const REPEAT_COUNTDOWN: usize = 0xE7;
 pub const LINE_BUFFER: u16 = 0xE8;
@@ -22,20 +27,14 @@ pub const OSBYTE_VARIABLES: usize = 0x190;
 pub const VSYNC_COUNT: usize = 0x240;
 pub const INPUT_BUFFER: usize = 0x241;
 pub const KEYS_ARE_POLLED: usize = 0x242;
-pub const FIRST_FREE_PAGE: usize = 0x243;
 pub const HIGH_WATER_PAGE: usize = 0x244;
 pub const SERIAL_IS_RAW: usize = 0x245;
-pub const ULA_CONTROL_COPY: usize = 0x248;
-pub const ULA_PALETTE_COPY: usize = 0x249;
 pub const ROM_AT_ERROR: usize = 0x24A;
 pub const BASIC_ROM: usize = 0x24B;
 pub const ADC_CHANNEL: usize = 0x24C;
 pub const ADC_CHANNELS: usize = 0x24D;
 pub const ADC_BITS: usize = 0x24E;
 pub const ACIA_CONTROL_COPY: usize = 0x250;
-pub const FLASH_COUNTDOWN: usize = 0x251;
-pub const FLASH_MARK: usize = 0x252;
-pub const FLASH_SPACE: usize = 0x253;
 pub const REPEAT_DELAY: usize = 0x254;
 pub const REPEAT_PERIOD: usize = 0x255;
 pub const EXEC_HANDLE: usize = 0x256;
@@ -48,8 +47,6 @@ pub const SOUND_SUPPRESSED: usize = 0x262;
 /// The bell's channel, then the three bytes of its note.
 pub const BELL: u16 = 0x263;
 pub const SOFT_KEY_LEFT: usize = 0x268;
-pub const PAGED_LINES: usize = 0x269;
-pub const VDU_QUEUE: usize = 0x26A;
 pub const TAB_CHARACTER: usize = 0x26B;
 pub const ESCAPE_CHARACTER: usize = 0x26C;
 /// What the codes from &C0, &D0, &E0, &F0, &80, &90, &A0 and &B0 are read as.
@@ -70,8 +67,6 @@ pub const BREAK_INTERCEPT: u16 = 0x287;
 pub const LANGUAGE_ROM: usize = 0x28C;
 pub const LAST_RESET: usize = 0x28D;
 pub const START_UP_OPTIONS: usize = 0x28F;
-pub const TV_SHIFT: usize = 0x290;
-pub const TV_INTERLACE: usize = 0x291;
 pub const INTERVAL_TIMER: u16 = 0x29C;
 pub const ROM_TYPES: usize = 0x2A1;
 pub const INKEY_COUNTDOWN: u16 = 0x2B1;
@@ -89,8 +84,6 @@ pub const BUFFER_OUT_OFFSETS: usize = 0x2D8;
 pub const BUFFER_IN_OFFSETS: usize = 0x2E1;
 pub const FILE_BLOCK: u16 = 0x2EE;
 
-pub const VDU_VARIABLES: usize = 0x300;
-pub const SCREEN_MODE: usize = 0x355;
 
 pub const FIRST_VARIABLE: usize = 0x236;
 /// What a reset puts in the variables, from OSBYTE 166's to OSBYTE 252's.
