@@ -69,8 +69,8 @@ impl Os {
 
         self.intercept(hw, false);
         self.print(match (hw.model, is_hard) {
-            (Model::B, true) => "\nBBC Computer 32K\x07\n\n",
-            (Model::B, false) => "\nBBC Computer \n\n",
+            (Model::B, true) => "\nBBC Computer \x0032K\x07\0\x08\n\n\0",
+            (Model::B, false) => "\nBBC Computer \0\x08\n\n\0",
             (Model::Electron, true) => "\nAcorn Electron \x07\n\n",
             (Model::Electron, false) => "\nAcorn Electron \n\n",
         });
@@ -118,7 +118,7 @@ impl Os {
     pub(super) fn start_language(&mut self, hw: &mut Hardware) {
         hw.ram[LANGUAGE_ROM] = BASIC_SLOT;
         traps::select_rom(hw, BASIC_SLOT);
-        self.print([&text::zero_terminated(hw, LANGUAGE_ENTRY + ROM_TITLE)[..], b"\n\n"].concat());
+        self.print([&text::zero_terminated(hw, LANGUAGE_ENTRY + ROM_TITLE)[..], b"\0\n\n"].concat());
         self.plan(Step::EnterLanguage);
     }
 }

@@ -84,7 +84,6 @@ pub const BUFFER_OUT_OFFSETS: usize = 0x2D8;
 pub const BUFFER_IN_OFFSETS: usize = 0x2E1;
 pub const FILE_BLOCK: u16 = 0x2EE;
 
-
 pub const FIRST_VARIABLE: usize = 0x236;
 /// What a reset puts in the variables, from OSBYTE 166's to OSBYTE 252's.
 #[rustfmt::skip]
