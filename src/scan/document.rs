@@ -98,6 +98,16 @@ impl Rect {
         }
     }
 
+    pub fn moved(self, across: u32, down: u32) -> Self {
+        Self { left: self.left + across, top: self.top + down, right: self.right + across, bottom: self.bottom + down }
+    }
+
+    pub fn scaled(self, factor: f32) -> Self {
+        let [left, top, right, bottom] =
+            [self.left, self.top, self.right, self.bottom].map(|edge| (edge as f32 * factor).round() as u32);
+        Self { left, top, right, bottom }
+    }
+
     pub fn contains(self, x: u32, y: u32) -> bool {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }

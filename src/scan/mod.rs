@@ -2,6 +2,7 @@
 
 pub mod document;
 pub mod layout;
+pub mod pages;
 mod record;
 mod restore;
 pub mod review;

@@ -1,0 +1,147 @@
+//! Cuts the glyph out of each cell of a grid, at a standard size, and describes it for comparison with others.
+
+use super::grid::{Grid, GridRow};
+use super::ink::{Blot, Ink, THRESHOLD};
+use super::picture::{Picture, median};
+use super::prepare::CAPITAL;
+use crate::scan::document::Rect;
+
+/// The pitch in a patch, whatever it was on the page.
+pub const PITCH: f32 = 20.0;
+pub const PATCH_WIDTH: usize = 26;
+pub const PATCH_HEIGHT: usize = 40;
+/// A cell reaches this many capital heights above and below the baseline.
+const ASCENT: f32 = 1.2;
+const DESCENT: f32 = 0.4;
+
+pub struct Cell {
+    pub column: usize,
+    /// The glyph's ink, with its centre of gravity in the middle.
+    pub patch: Picture,
+    pub extent: Extent,
+}
+
+/// Heights are above the baseline, in capital heights; the width is in cells.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    pub top: f32,
+    pub bottom: f32,
+    pub centre: f32,
+    pub width: f32,
+}
+
+pub fn cell_bounds(grid: &Grid, (x, baseline): (f32, f32)) -> Rect {
+    Rect {
+        left: (x - grid.pitch / 2.0).round() as u32,
+        right: (x + grid.pitch / 2.0).round() as u32,
+        top: (baseline - ASCENT * grid.capital) as u32,
+        bottom: (baseline + DESCENT * grid.capital) as u32,
+    }
+}
+
+/// The cells that are not blank, row by row. `is_foreign` tells blots that belong to other text.
+pub fn cut(ink: &Ink, grid: &Grid, is_foreign: impl Fn(&Blot) -> bool) -> Vec<Vec<Cell>> {
+    let is_letter = |blot: &&Blot| (blot.height() / grid.capital - 1.0).abs() < 0.15 && blot.width() < grid.pitch;
+    let letter_area = median(ink.blots.iter().filter(is_letter).map(|blot| blot.area as f32).collect()).unwrap_or(0.0);
+    let is_usable = |blot: &Blot| {
+        let is_rule = blot.width() > 6.0 * grid.pitch
+            && blot.height() > 0.5 * grid.capital
+            && (blot.area as f32) < 0.15 * blot.width() * blot.height();
+        blot.height() < 3.4 * grid.capital && !is_rule && !is_foreign(blot)
+    };
+    let usable: Vec<bool> = ink.blots.iter().map(is_usable).collect();
+    let cutter = Cutter { ink, grid, usable, least_area: 0.075 * letter_area };
+    grid.rows.iter().map(|row| cutter.row(row)).collect()
+}
+
+struct Cutter<'a> {
+    ink: &'a Ink,
+    grid: &'a Grid,
+    usable: Vec<bool>,
+    /// Less ink than this is a speck.
+    least_area: f32,
+}
+
+impl Cutter<'_> {
+    fn row(&self, row: &GridRow) -> Vec<Cell> {
+        (0..self.grid.columns).filter_map(|column| self.cell(column, row.places[column])).collect()
+    }
+
+    /// A blot no larger than a glyph belongs wholly to the cell that its middle is in. A larger one is cut up.
+    fn owns(&self, blot: usize, (x, y): (f32, f32), (middle, baseline): (f32, f32)) -> bool {
+        let Grid { pitch, capital, .. } = *self.grid;
+        let whole = &self.ink.blots[blot];
+        let x = if whole.width() <= 1.25 * pitch { whole.centre_x() } else { x };
+        let y = if whole.height() <= 1.6 * capital { whole.centre_y() } else { y };
+        self.usable[blot]
+            && (-0.5..0.5).contains(&((x - middle) / pitch))
+            && (-DESCENT..ASCENT - 0.05).contains(&((baseline - y) / capital))
+    }
+
+    fn cell(&self, column: usize, place: (f32, f32)) -> Option<Cell> {
+        let (Grid { pitch, capital, .. }, (middle, baseline)) = (self.grid, place);
+        let strength = &self.ink.strength;
+        let (left, top) = ((middle - 0.8 * pitch) as usize, (baseline - (ASCENT + 0.15) * capital) as usize);
+        let right = ((middle + 0.8 * pitch) as usize + 1).min(strength.width);
+        let bottom = ((baseline + (DESCENT + 0.15) * capital) as usize).min(strength.height);
+        let (width, height) = (right.checked_sub(left)?, bottom.checked_sub(top)?);
+        // A border of one pixel keeps the edge of the cutting blank.
+        let mut cutting = Picture::filled(width + 2, height + 2, 0);
+        let (mut area, mut core_area, mut bounds) = (0.0, 0.0, None::<Rect>);
+        for y in top..bottom {
+            for x in left..right {
+                let at = (x as f32 + 0.5, y as f32 + 0.5);
+                if self.ink.blot_at(x, y).is_some_and(|blot| self.owns(blot, at, place)) {
+                    cutting.pixels[(y - top + 1) * cutting.width + x - left + 1] = strength.at(x, y);
+                    let pixel = Rect { left: x as u32, top: y as u32, right: x as u32 + 1, bottom: y as u32 + 1 };
+                    bounds = Some(bounds.map_or(pixel, |bounds| bounds.union(pixel)));
+                    area += 1.0;
+                    core_area += f32::from((at.0 - middle).abs() < 0.33 * pitch);
+                }
+            }
+        }
+        let bounds = bounds.filter(|_| area >= self.least_area && core_area >= 0.6 * self.least_area)?;
+        self.add_faint_ink(&mut cutting, (left, top), bounds);
+        let (centre_x, centre_y) = centre_of_gravity(&cutting);
+        let patch = Picture::from_fn(PATCH_WIDTH, PATCH_HEIGHT, |x, y| {
+            let across = (x as f32 + 0.5 - PATCH_WIDTH as f32 / 2.0) * pitch / PITCH;
+            let down = (y as f32 + 0.5 - PATCH_HEIGHT as f32 / 2.0) * capital / CAPITAL;
+            cutting.sample(centre_x + across, centre_y + down) as u8
+        });
+        let height_of = |y: f32| (baseline - y) / capital;
+        let extent = Extent {
+            top: height_of(bounds.top as f32),
+            bottom: height_of(bounds.bottom as f32),
+            centre: height_of(top as f32 + centre_y - 0.5),
+            width: bounds.width() as f32 / pitch,
+        };
+        Some(Cell { column, patch, extent })
+    }
+
+    /// Thin strokes and the edges of thick ones fall short of the threshold.
+    fn add_faint_ink(&self, cutting: &mut Picture, (left, top): (usize, usize), bounds: Rect) {
+        const GRAIN: u8 = 25;
+        for y in
+            (bounds.top as usize).saturating_sub(2).max(top)..(bounds.bottom as usize + 2).min(top + cutting.height - 2)
+        {
+            for x in (bounds.left as usize).saturating_sub(2).max(left)
+                ..(bounds.right as usize + 2).min(left + cutting.width - 2)
+            {
+                let strength = self.ink.strength.at(x, y);
+                if (GRAIN..THRESHOLD).contains(&strength) {
+                    cutting.pixels[(y - top + 1) * cutting.width + x - left + 1] = strength;
+                }
+            }
+        }
+    }
+}
+
+fn centre_of_gravity(picture: &Picture) -> (f32, f32) {
+    let (mut mass, mut across, mut down) = (0, 0, 0);
+    for y in 0..picture.height {
+        for (x, shade) in picture.row(y).iter().map(|&shade| usize::from(shade)).enumerate() {
+            (mass, across, down) = (mass + shade, across + shade * x, down + shade * y);
+        }
+    }
+    (across as f32 / mass as f32, down as f32 / mass as f32)
+}
