@@ -78,12 +78,16 @@ mod tests {
     #[test]
     fn robot_ends_for_someone_who_stands_still() {
         let keys = format!(" {}N", "S".repeat(40));
-        assert_shows(played("Robot", &keys, &[], 120.0), Ending::End, &["Armour 3", "Play again?", "The crowd goes home."]);
+        assert_shows(
+            played("Robot", &keys, &[], 120.0),
+            Ending::End,
+            &["Armour 3", "Play again?", "The crowd goes home."],
+        );
     }
 
     #[test]
     fn minefield_scores_a_mine() {
-        let holds = ["99:0.5:0.7", "67:2:3.5", "105:4:9"];
+        let holds = ["99:0.5:0.7", "105:2:9"];
         assert_shows(played("Minefield", "", &holds, 10.0), Ending::Timeout, &["Mines 6", "Mines 5"]);
     }
 

@@ -2,6 +2,7 @@
 
 mod cpu;
 mod differential;
+mod history;
 #[cfg(feature = "gui")]
 mod keystroke;
 mod train;
@@ -17,6 +18,8 @@ enum Tool {
     Cpu(cpu::Args),
     /// Compare the built-in firmware with the original ROMs on generated programs
     Differential(differential::Args),
+    /// Measure what recording a run costs, and how long going back takes
+    History,
     /// Time a keystroke in a long listing
     #[cfg(feature = "gui")]
     Keystroke(keystroke::Args),
@@ -28,6 +31,7 @@ pub fn main() -> ExitCode {
     match Tool::parse() {
         Tool::Cpu(args) => cpu::run(args),
         Tool::Differential(args) => differential::run(args),
+        Tool::History => history::run(),
         #[cfg(feature = "gui")]
         Tool::Keystroke(args) => keystroke::run(args),
         Tool::Train(args) => train::run(args),

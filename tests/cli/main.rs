@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod run;
 
 use std::fs;
 use std::process::Command;
