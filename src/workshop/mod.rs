@@ -2,6 +2,7 @@
 
 mod cpu;
 mod differential;
+pub mod fuzz;
 mod history;
 #[cfg(feature = "gui")]
 mod keystroke;
