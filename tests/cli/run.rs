@@ -119,3 +119,19 @@ fn the_program_describes_itself() {
     assert!(folder.succeeds(&["--help"]).contains("Examples:"));
     assert!(folder.succeeds(&["completions", "bash"]).contains("--screenshot"));
 }
+
+#[test]
+fn a_program_saves_into_its_own_folder() {
+    let folder = program("10 F=OPENOUT\"SCORE\":BPUT#F,65:CLOSE#F");
+    folder.succeeds(&["run", "p.bas"]);
+    assert_eq!(folder.read("SCORE"), b"A");
+}
+
+#[test]
+fn an_exported_disc_or_tape_runs() {
+    let folder = program("10 PRINT \"started\"");
+    for image in ["p.ssd", "p.uef"] {
+        folder.succeeds(&["convert", "p.bas", image]);
+        assert!(folder.succeeds(&["run", image, "--keys=", "--seconds", "9"]).contains("started\n"), "{image}");
+    }
+}

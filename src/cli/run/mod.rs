@@ -88,6 +88,10 @@ fn read_roms(folder: &Path) -> Result<Roms, Failure> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Failure> {
+    if args.outputs.paths().chain(args.debugging.output()).any(|output| crate::files::is_same_file(output, &args.file))
+    {
+        return Err(Failure::in_file(&args.file, "an output may not replace the program"));
+    }
     let mut keys = Keys::new(args.keys.as_deref())?;
     let mut source = Source::open(&args.file, args.name.as_deref(), args.dir.as_deref())?;
     let model = match args.model {
