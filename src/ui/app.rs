@@ -6,6 +6,7 @@ use eframe::egui::{self, CentralPanel, Context, Event, Frame, KeyboardShortcut, 
 
 use super::commands::Command;
 use super::editor::{self, Editor};
+use super::input::InputQueue;
 use super::look::{Theme, ThemeChoice, Tone};
 use super::part::Part;
 use super::settings::Settings;
@@ -16,6 +17,7 @@ use super::{files, problems, tools};
 pub struct App {
     pub shell: Shell,
     pub parts: Vec<Box<dyn Part>>,
+    pub input: InputQueue,
     editor: Editor,
     /// As they are on disk.
     saved_settings: Settings,
@@ -43,14 +45,24 @@ impl App {
         ];
         files::open_all(&mut shell, paths);
         let saved_settings = shell.settings.clone();
-        let mut app =
-            Self { shell, parts, editor: Editor::default(), saved_settings, theme_source: None, title: String::new() };
+        let mut app = Self {
+            shell,
+            parts,
+            input: InputQueue::default(),
+            editor: Editor::default(),
+            saved_settings,
+            theme_source: None,
+            title: String::new(),
+        };
         app.apply_settings();
         app
     }
 
     /// Everything in a frame but the drawing. It also runs while the window is hidden.
     pub fn think(&mut self) {
+        if self.input.is_busy() {
+            self.shell.ctx.request_repaint();
+        }
         self.shell.reap_jobs();
         self.take_shortcuts();
         self.shell.settle(&mut self.parts);
@@ -155,6 +167,10 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
+        input.events = self.input.deal(std::mem::take(&mut input.events));
+    }
+
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
         self.think();
     }

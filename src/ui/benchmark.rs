@@ -10,7 +10,7 @@ use super::store::Store;
 
 const TYPED: &str = ":IF score%>best% THEN PROCcheer(score%,2):GOTO 10\nPRINT TAB(3,4);\"Again?\"";
 const ROUNDS: usize = 5;
-/// A fast typist's pace. Background work starts in longer gaps than this.
+/// A fast typist's pace. The check for problems waits for a longer gap.
 const KEY_SECONDS: f64 = 0.1;
 const GAP_SECONDS: f64 = 1.0;
 
@@ -36,17 +36,18 @@ impl Bench {
         start.elapsed()
     }
 
-    fn rest(&mut self) {
-        self.frame(Vec::new(), GAP_SECONDS);
-        self.frame(Vec::new(), GAP_SECONDS);
+    /// The slowest of a frame and those that follow until the background work is done.
+    fn slowest_frame(&mut self, events: Vec<Event>, seconds_later: f64) -> Duration {
+        let mut slowest = self.frame(events, seconds_later).max(self.frame(Vec::new(), 0.0));
         while self.app.shell.has_jobs() {
-            std::thread::sleep(Duration::from_millis(10));
-            self.frame(Vec::new(), 0.0);
+            std::thread::sleep(Duration::from_millis(20));
+            slowest = slowest.max(self.frame(Vec::new(), 0.0));
         }
+        slowest
     }
 }
 
-/// The time of each keystroke's frame, as a few statements are typed into the middle of `text`.
+/// The slowest frame that each keystroke causes, as a few statements are typed into the middle of `text`.
 pub fn time_keystrokes(text: &str) -> std::io::Result<Vec<Duration>> {
     let (folder, ctx) = (tempfile::tempdir()?, Context::default());
     let mut bench = Bench { app: App::new(&ctx, Store::new(folder.path().to_owned()), Vec::new()), ctx, time: 0.0 };
@@ -56,13 +57,13 @@ pub fn time_keystrokes(text: &str) -> std::io::Result<Vec<Duration>> {
         if let Some(document) = bench.app.shell.documents.active_mut() {
             document.set_cursor(document.row_end(document.rows().len() * round / (ROUNDS + 1)));
         }
-        bench.rest();
+        bench.slowest_frame(Vec::new(), GAP_SECONDS);
         for character in TYPED.chars() {
             let (key, modifiers) = (Key::Enter, Modifiers::NONE);
             let enter = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
             let events =
                 if character == '\n' { vec![enter(true), enter(false)] } else { vec![Event::Text(character.into())] };
-            times.push(bench.frame(events, KEY_SECONDS));
+            times.push(bench.slowest_frame(events, KEY_SECONDS));
         }
     }
     let has_typed =

@@ -118,7 +118,7 @@ commands! {
         NextTab "Next tab" [CMD PageDown, CMD Tab];
         PreviousTab "Previous tab" [CMD PageUp, CMD_SHIFT Tab];
         FocusEditor "Focus the editor" [CMD E];
-        LeaveEditor "Focus the next control" [CMD_SHIFT L];
+        LeaveEditor "Leave the editor" [CMD_SHIFT L];
     } {
         ZoomIn "Zoom in" [CMD Plus, CMD Equals];
         ZoomOut "Zoom out" [CMD Minus];
@@ -204,6 +204,21 @@ mod tests {
             for &shortcut in command.shortcuts() {
                 assert_eq!(Command::for_key(shortcut), Some(command), "{shortcut:?} clashes");
             }
+        }
+    }
+
+    #[test]
+    fn the_manual_gives_the_real_keys() {
+        let (ctx, manual) = (Context::default(), include_str!("../../docs/editor.md"));
+        ctx.set_os(eframe::egui::os::OperatingSystem::Nix);
+        let table = manual.lines().skip_while(|row| *row != "| Key | Command |").skip(2);
+        let rows: Vec<_> =
+            table.map_while(|row| row.strip_prefix("| ")?.strip_suffix(" |")?.split_once(" | ")).collect();
+        assert!(!rows.is_empty());
+        for (keys, labels) in rows {
+            let command_for = |key| Command::ALL.iter().find(|command| command.shortcut_text(&ctx) == key).expect(key);
+            let real: Vec<_> = keys.split(", ").map(|key| command_for(key).label().trim_end_matches('…')).collect();
+            assert_eq!(real.join(", "), labels);
         }
     }
 

@@ -8,6 +8,7 @@ mod commands;
 mod document;
 mod editor;
 mod files;
+mod input;
 mod look;
 mod part;
 mod problems;

@@ -9,6 +9,7 @@ use super::files::disk;
 
 /// Names another folder to use, for a portable install or a trial.
 const FOLDER_VARIABLE: &str = "LISTO_DATA";
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 const LARGEST_RECORD: usize = 256 << 20;
 
 /// Something that can be stored.
@@ -100,7 +101,11 @@ fn read_unless_newer<T: Record>(path: &Path) -> Result<Option<Vec<u8>>, String> 
     if !path.exists() {
         return Ok(None);
     }
-    let bytes = disk::read_up_to(path, LARGEST_RECORD)?;
+    let mut bytes = disk::read_up_to(path, LARGEST_RECORD)?;
+    // Some editors add one, if the user opens the file.
+    if bytes.starts_with(BYTE_ORDER_MARK) {
+        bytes.drain(..BYTE_ORDER_MARK.len());
+    }
     match serde_json::from_slice(&bytes) {
         Ok(Version { version }) if version > T::VERSION => {
             Err(format!("{} was written by a newer Listo, and has been left alone", path.display()))

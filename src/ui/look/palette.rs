@@ -154,6 +154,10 @@ impl Palette {
 
     fn visuals(&self) -> egui::Visuals {
         let mut visuals = if self.is_dark { egui::Visuals::dark() } else { egui::Visuals::light() };
+        if !self.is_dark {
+            // The interface font is a light one, and fades on a pale ground.
+            visuals.text_options.color_transfer_function = egui::epaint::FontColorTransferFunction::Gamma(0.72);
+        }
         let widgets = &mut visuals.widgets;
         for (widget, fill, stroke) in [
             (&mut widgets.noninteractive, self.panel, self.hairline()),

@@ -62,7 +62,7 @@ impl Shell {
 /// A menu's button, with room at the left for a tick.
 pub(super) fn menu_row(ui: &mut Ui, button: Button, state: CommandState) -> Response {
     ui.spacing_mut().button_padding.x = size::CONTROL;
-    let response = ui.add_enabled(state.enabled, button);
+    let response = ui.add_enabled(state.enabled, button.gap(size::GAP * 1.5));
     if state.checked == Some(true) {
         let centre = response.rect.left_center() + vec2(size::CONTROL / 2.0, 0.0);
         Icon::Tick.paint(ui.painter(), centre, 13.0, Palette::of(ui).accent);

@@ -241,7 +241,16 @@ impl PathBox {
     }
 
     fn accept(&mut self, text_box: &Response, shell: &mut Shell) -> Flow {
-        let path = expand(&self.text);
+        let mut path = expand(&self.text);
+        // The start of a name is enough, if only one file starts so.
+        let (folder, name) = self.split();
+        let mut matches =
+            self.entries.iter().filter(|entry| entry.name.to_lowercase().starts_with(&name.to_lowercase()));
+        if let (Some(only), None, Purpose::Open) = (matches.next(), matches.next(), &self.request.purpose)
+            && !path.exists()
+        {
+            path = expand(folder).join(&only.name);
+        }
         self.error = match self.request.purpose {
             Purpose::Folder if !path.is_dir() => Some("There is no such folder."),
             Purpose::Open | Purpose::Save(_) if path.is_dir() => {

@@ -87,6 +87,34 @@ fn goes_to_a_line_and_back() {
 }
 
 #[test]
+fn keys_that_arrive_in_one_frame_act_in_order() {
+    let mut window = Window::with_program(PROGRAM);
+    let key = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let text = |text: &str| Event::Text(text.to_owned());
+    let (go_to, save) = (key(Key::G, Modifiers::COMMAND), key(Key::S, Modifiers::COMMAND));
+    let mut burst = vec![go_to, text("40"), key(Key::Enter, Modifiers::NONE), text("CLS:"), save];
+    while !burst.is_empty() || window.harness.state().input.is_busy() {
+        window.harness.input_mut().events = window.harness.state_mut().input.deal(std::mem::take(&mut burst));
+        window.harness.step();
+    }
+    assert_eq!(std::fs::read_to_string(window.path("test.bas")).unwrap(), PROGRAM.replace("NEXT", "CLS:NEXT"));
+}
+
+#[test]
+fn the_users_own_theme_colours_the_window() {
+    let mut window = Window::with_program(PROGRAM);
+    let theme = include_str!("../../../themes/light.tmTheme").replace("#FDFCF8", "#FFEEDD").replace('\n', "\r\n");
+    std::fs::write(window.path("own.tmTheme"), format!("\u{FEFF}{theme}")).unwrap();
+    for name in ["own.tmTheme", "test.bas"] {
+        window.command(Command::ChooseTheme);
+        window.type_text("own\n");
+        window.choose_file(name);
+        assert_eq!(window.shell().palette().editor.to_hex(), "#ffeeddff");
+    }
+    assert!(window.shows("test.bas is not a .tmTheme file"));
+}
+
+#[test]
 fn lines_are_remmed_out_and_deleted() {
     let mut window = Window::with_program("10 CLS\n20 END");
     window.command(Command::SelectAll);

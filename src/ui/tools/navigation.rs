@@ -147,7 +147,8 @@ impl Part for Navigation {
             return widgets::empty_state(ui, "No PROCs yet", "PROCs, FNs, subroutines and DATA are listed here.");
         }
         let (palette, cursor) = (shell.palette(), shell.documents.active().map_or(0, |it| it.cursor().row));
-        let current = outline.partition_point(|item| item.row <= cursor).checked_sub(1);
+        let current =
+            outline.iter().rposition(|it| it.row == cursor || (it.row < cursor && it.kind != OutlineKind::Data));
         widgets::list_following(ui, "outline", outline.len(), current, |ui, index| {
             let item = &outline[index];
             let (prefix, colour) = match item.kind {

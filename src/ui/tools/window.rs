@@ -1,9 +1,10 @@
 //! The View and Help menus: the palette, panels, tabs, zoom, and the list of keys.
 
-use eframe::egui::{DragValue, FocusDirection, Grid, RichText, Sense, Ui, vec2};
+use eframe::egui::{DragValue, FocusDirection, Sense, Ui, vec2};
 
 use super::preferences;
 use crate::ui::commands::{Command, CommandState, MENUS};
+use crate::ui::look::widgets::ListRow;
 use crate::ui::look::{paint_logo, size, widgets};
 use crate::ui::part::Part;
 use crate::ui::settings::PRINTED_WIDTHS;
@@ -70,7 +71,7 @@ impl Part for Window {
             }
             ChooseTheme => preferences::choose_theme(shell),
             Settings => preferences::open(shell),
-            Keys => shell.dialog("Keys", 760.0, keys_ui),
+            Keys => shell.dialog("Keys", 1120.0, keys_ui),
             Welcome => shell.documents.show_welcome(),
             _ => shell.dialog("", size::DIALOG, about_ui),
         }
@@ -129,21 +130,23 @@ fn choose_printed_width(shell: &mut Shell) {
 }
 
 fn keys_ui(ui: &mut Ui, shell: &mut Shell) -> Flow {
-    let accent = shell.palette().accent;
-    ui.columns(2, |columns| {
-        for (column, menus) in columns.iter_mut().zip(MENUS.chunks(MENUS.len().div_ceil(2))) {
-            Grid::new(menus[0].title).min_row_height(18.0).spacing(vec2(16.0, 2.0)).show(column, |ui| {
-                for menu in menus {
-                    ui.label(RichText::new(menu.title).color(accent));
-                    ui.end_row();
-                    for command in menu.groups.iter().copied().flatten().filter(|it| !it.shortcuts().is_empty()) {
-                        ui.label(command.label().trim_end_matches('…'));
-                        ui.weak(command.shortcut_text(ui));
-                        ui.end_row();
-                    }
-                    ui.end_row();
-                }
-            });
+    const COLUMN_WIDTH: f32 = 270.0;
+    let palette = shell.palette();
+    let mut rows: Vec<(&str, Option<Command>)> = Vec::new();
+    for menu in MENUS {
+        let commands = menu.groups.iter().copied().flatten().filter(|command| !command.shortcuts().is_empty());
+        rows.push((menu.title, None));
+        rows.extend(commands.map(|&command| (command.label().trim_end_matches('…'), Some(command))));
+    }
+    let count = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
+    ui.columns(count, |columns| {
+        for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(count))) {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for &(label, command) in rows {
+                let keys = command.map(|command| command.shortcut_text(ui)).unwrap_or_default();
+                let colour = if command.is_some() { palette.text } else { palette.accent };
+                ListRow::new(ui, label, false).detail(&keys).text(label, colour);
+            }
         }
     });
     Flow::close_if(widgets::button_row(ui, &["Close"]).is_some())
