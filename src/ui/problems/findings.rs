@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::lint::{Diagnostic, Options};
+use crate::lint::{Checker, Diagnostic, Options};
 use crate::ui::document::{Document, DocumentId, Position, RowChange};
 use crate::ui::settings::Settings;
 use crate::ui::shell::Shell;
@@ -24,10 +24,14 @@ pub struct Findings {
     /// In the order of the text.
     pub diagnostics: Vec<Diagnostic>,
     pub dismissed: Dismissed,
+    /// Lent to each check, as it remembers the readings of rows that have not changed.
+    pub checker: Checker,
     /// The revision and options of the last check that was started.
     pub requested: Option<(u64, Options)>,
     /// Whether any check has finished.
     pub is_known: bool,
+    /// Whether the last check broke down.
+    pub has_failed: bool,
     /// Whether the store may hold dismissals for the file.
     is_stored: bool,
     last_edited_row: Option<usize>,
@@ -41,7 +45,7 @@ impl Findings {
 
     /// Takes the result of a check, which began before `changes` were made.
     pub fn accept(&mut self, diagnostics: Vec<Diagnostic>, changes: &[RowChange]) {
-        (self.diagnostics, self.is_known) = (diagnostics, true);
+        (self.diagnostics, self.is_known, self.has_failed) = (diagnostics, true, false);
         self.diagnostics.sort_by_key(|problem| (problem.row, problem.span.start));
         changes.iter().for_each(|change| self.follow(change));
     }

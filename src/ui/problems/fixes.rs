@@ -3,7 +3,7 @@
 use eframe::egui::{Frame, RichText};
 
 use super::Problems;
-use crate::lint::{self, Diagnostic, Fix, FixKind, Options, Rule};
+use crate::lint::{Checker, Diagnostic, Fix, FixKind, Options, Rule};
 use crate::ui::commands::Command;
 use crate::ui::document::DocumentId;
 use crate::ui::look::widgets::{self, counted};
@@ -93,8 +93,9 @@ pub fn start_fixing_all(shell: &mut Shell, options: Options) -> Option<Job<Fixed
     let mut fixed =
         Fixed { document: active.id(), revision: active.revision(), text: active.text().to_string(), count: 0 };
     Some(shell.spawn("Fixing", move |progress| {
+        let mut checker = Checker::default();
         for pass in 0..MOST_PASSES {
-            let problems = lint::check(&fixed.text, &options);
+            let problems = checker.check(&fixed.text, &options);
             let mut fixes: Vec<_> = problems.iter().filter_map(|it| Some((it.row, safe_fix(it)?))).collect();
             fixes.dedup_by_key(|(row, _)| *row);
             if fixes.is_empty() || progress.report("Fixing", pass, MOST_PASSES).is_err() {

@@ -14,7 +14,7 @@ use super::editor::{Decorations, Hover, SpanMark};
 use super::look::Tone;
 use super::part::Part;
 use super::shell::{Area, Job, Outcome, Panel, Shell};
-use crate::lint::{self, Diagnostic, Severity};
+use crate::lint::{Checker, Diagnostic, Options, Severity};
 use findings::Findings;
 
 pub const PANEL: Panel = Panel::new("Problems", Area::Bottom);
@@ -34,7 +34,7 @@ pub struct Problems {
 /// A check in progress.
 struct Check {
     document: DocumentId,
-    job: Job<Vec<Diagnostic>>,
+    job: Job<(Vec<Diagnostic>, Checker)>,
     /// The edits made since it began.
     changes: Vec<RowChange>,
 }
@@ -57,7 +57,11 @@ impl Problems {
         let Some(check) = self.check.take() else { return };
         match (check.job.poll(), self.findings.get_mut(&check.document)) {
             (Outcome::Working, _) => self.check = Some(check),
-            (Outcome::Done(diagnostics), Some(findings)) => findings.accept(diagnostics, &check.changes),
+            (Outcome::Done((diagnostics, checker)), Some(findings)) => {
+                findings.accept(diagnostics, &check.changes);
+                findings.checker = checker;
+            }
+            (Outcome::Failed, Some(findings)) => findings.has_failed = true,
             _ => {}
         }
     }
@@ -66,7 +70,9 @@ impl Problems {
     fn keep_checking(&mut self, shell: &mut Shell) -> bool {
         let Some(document) = shell.documents.active() else { return false };
         let findings = self.findings.entry(document.id()).or_default();
-        let wanted = (document.revision(), findings.options(&shell.settings));
+        // The search for fixes takes most of the time, so a file's first check goes without.
+        let wanted =
+            (document.revision(), Options { readings: findings.is_known, ..findings.options(&shell.settings) });
         if self.check.is_some() || findings.requested.as_ref() == Some(&wanted) {
             return self.check.is_none();
         }
@@ -77,7 +83,8 @@ impl Problems {
         }
         let (id, text, options) = (document.id(), document.text(), wanted.1.clone());
         findings.requested = Some(wanted);
-        let job = shell.spawn_quietly("Checking the program", move |_| lint::check(&text, &options));
+        let mut checker = std::mem::take(&mut findings.checker);
+        let job = shell.spawn_quietly("Checking the program", move |_| (checker.check(&text, &options), checker));
         self.check = Some(Check { document: id, job, changes: Vec::new() });
         false
     }
@@ -177,7 +184,7 @@ impl Part for Problems {
 
     fn program_status_ui(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let findings = shell.documents.active_id().and_then(|id| self.findings.get(&id));
-        if let Some(findings) = findings.filter(|findings| findings.is_known) {
+        if let Some(findings) = findings.filter(|findings| findings.is_known && !findings.has_failed) {
             panel::show_status(ui, shell, &findings.diagnostics);
         }
     }

@@ -13,6 +13,9 @@ use crate::ui::shell::Shell;
 pub fn show(ui: &mut Ui, shell: &mut Shell, findings: &Findings) {
     footer(ui, shell, findings);
     let Some(document) = shell.documents.active() else { return };
+    if findings.has_failed {
+        return widgets::empty_state(ui, "The check failed", "It will be tried again after the next edit.");
+    }
     if !findings.is_known {
         return widgets::empty_state(ui, "Checking…", "");
     }
