@@ -148,6 +148,7 @@ impl Palette {
             spacing.button_padding = vec2(9.0, 3.0);
             spacing.interact_size.y = size::CONTROL;
             spacing.menu_margin = Margin::same(6);
+            spacing.scroll.fade.size = size::GAP;
             spacing.tooltip_width = 460.0;
         });
     }

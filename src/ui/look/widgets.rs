@@ -268,7 +268,10 @@ pub fn list_following(
         area.show_rows(ui, size::ROW, count, |ui, visible| {
             if let Some(index) = selected.filter(|_| selected != was_selected) {
                 let top = ui.cursor().top() + (index as f32 - visible.start as f32) * size::ROW;
-                ui.scroll_to_rect(Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + size::ROW), None);
+                ui.scroll_to_rect(
+                    Rect::from_x_y_ranges(ui.max_rect().x_range(), top - size::ROW..=top + 2.0 * size::ROW),
+                    None,
+                );
             }
             visible.for_each(|index| row(ui, index));
         });

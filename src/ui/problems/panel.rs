@@ -34,6 +34,9 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, findings: &Findings) {
             .fixes
             .first()
             .filter(|fix| row.button(Icon::Fix, if fix.safe { palette.good } else { palette.warning }, &fix.title));
+        if problem.line.is_none() {
+            row = row.detail(&format!("row {}", problem.row + 1));
+        }
         let row = row.icon(Icon::of_tone(tone), palette.tone(tone)).code(&format!("{place:>5}"), palette.weak_text);
         let response = row.text(&problem.message, palette.text).response.on_hover_text(&problem.message);
         if response.clicked() || wants_more || fix.is_some() {
