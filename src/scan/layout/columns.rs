@@ -189,6 +189,7 @@ impl<'a> Pairing<'a> {
         let line_ends = match (has_tail, is_full) {
             (true, false) => 3.0,
             (false, true) if dangles => 4.0,
+            (false, true) if in_remark => 0.5,
             (false, true) => 1.8,
             _ => 0.0,
         } + if gap == Some(true) { 1.5 } else { 0.0 };

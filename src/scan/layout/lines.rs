@@ -109,8 +109,8 @@ impl Joiner {
         }
         let indents = lines.iter().flat_map(|line| &line.rest).map(|piece| piece.indent);
         let hanging_indent = width::commonest(&indents.collect::<Vec<_>>()).unwrap_or(0);
-        let is_exact = lines.iter().any(|line| line.first.on_grid);
-        let breaks_anywhere = at_width * 10 >= lengths.len() * 6 && (at_width > 2 || hanging_indent == 0 || !is_exact);
+
+        let breaks_anywhere = at_width * 10 >= lengths.len() * 6 && (hanging_indent <= 1 || at_width > 4);
         Self { width, breaks_anywhere, hanging_indent, words }
     }
 

@@ -25,7 +25,7 @@ const BEAM_DEPTH: f32 = 22.0;
 const LONGEST_INTERRUPTION: usize = 4;
 /// A line of 255 bytes does not list longer than this.
 const LONGEST_LINE: usize = 1200;
-const LEAVING_LISTING: f32 = 2.0;
+const LEAVING_LISTING: f32 = 1.0;
 const OUT_OF_ORDER: f32 = 15.0;
 
 #[derive(Clone, Copy)]
@@ -219,7 +219,7 @@ impl RowInContext<'_> {
             + match piece.kind {
                 Kind::Prose | Kind::Words if line.openness.in_string => 0.3,
                 Kind::Prose | Kind::Words if line.openness.in_remark => 0.8,
-                Kind::Prose if self.has_free_text() => 1.0,
+                Kind::Prose if self.has_free_text() || piece.on_grid => 1.0,
                 Kind::Prose => 4.0,
                 Kind::Words if fullness == Fullness::Full => 1.5,
                 Kind::Words => 2.5,
@@ -253,6 +253,7 @@ impl RowInContext<'_> {
         let in_listing = from.line.is_some();
         let cost = match piece.kind {
             Kind::Furniture => 0.0,
+            _ if piece.on_grid && in_listing && piece.kind != Kind::Code => 7.0,
             Kind::Prose | Kind::Words if !in_listing => 0.2,
             Kind::Prose | Kind::Words => 1.5,
             Kind::Code if self.is_plainly_numbered() || self.has_keyword_after_number => {
@@ -282,7 +283,10 @@ impl RowInContext<'_> {
         });
         // Leaving is paid for with the first row that is dropped, since that is when rivals are compared.
         let leaving = match from.line {
-            Some(line) if line.interruption == 0 && piece.kind != Kind::Furniture => LEAVING_LISTING / 2.0,
+            Some(line) if line.interruption == 0 && piece.kind != Kind::Furniture => {
+                let is_expected = self.fullness(&line) == Fullness::Full && piece.leading_digits() < piece.chars.len();
+                LEAVING_LISTING + if is_expected { 1.5 + numbers::likeness(&piece.chars) } else { 0.0 }
+            }
             Some(_) if line.is_none() => self.ending_cost(from),
             _ => 0.0,
         };

@@ -13,6 +13,9 @@ pub const PATCH_HEIGHT: usize = 40;
 /// A cell reaches this many capital heights above and below the baseline.
 const ASCENT: f32 = 1.2;
 const DESCENT: f32 = 0.4;
+/// A blot beyond these many cells or capital heights is several glyphs that touch.
+const WIDEST: f32 = 1.25;
+const TALLEST: f32 = 1.6;
 
 pub struct Cell {
     pub column: usize,
@@ -42,15 +45,16 @@ pub fn cell_bounds(grid: &Grid, (x, baseline): (f32, f32)) -> Rect {
 /// The cells that are not blank, row by row. `is_foreign` tells blots that belong to other text.
 pub fn cut(ink: &Ink, grid: &Grid, is_foreign: impl Fn(&Blot) -> bool) -> Vec<Vec<Cell>> {
     let is_letter = |blot: &&Blot| (blot.height() / grid.capital - 1.0).abs() < 0.15 && blot.width() < grid.pitch;
-    let letter_area = median(ink.blots.iter().filter(is_letter).map(|blot| blot.area as f32).collect()).unwrap_or(0.0);
+    let letter_mass = median(ink.blots.iter().filter(is_letter).map(|blot| blot.mass as f32).collect()).unwrap_or(0.0);
+    let grain = super::shapes::tune("GRAIN", 0.022);
     let is_usable = |blot: &Blot| {
         let is_rule = blot.width() > 6.0 * grid.pitch
             && blot.height() > 0.5 * grid.capital
             && (blot.area as f32) < 0.15 * blot.width() * blot.height();
-        blot.height() < 3.4 * grid.capital && !is_rule && !is_foreign(blot)
+        blot.height() < 3.4 * grid.capital && blot.mass as f32 > grain * letter_mass && !is_rule && !is_foreign(blot)
     };
     let usable: Vec<bool> = ink.blots.iter().map(is_usable).collect();
-    let cutter = Cutter { ink, grid, usable, least_area: 0.075 * letter_area };
+    let cutter = Cutter { ink, grid, usable, least_mass: super::shapes::tune("LEAST", 0.045) * letter_mass };
     grid.rows.iter().map(|row| cutter.row(row)).collect()
 }
 
@@ -59,7 +63,7 @@ struct Cutter<'a> {
     grid: &'a Grid,
     usable: Vec<bool>,
     /// Less ink than this is a speck.
-    least_area: f32,
+    least_mass: f32,
 }
 
 impl Cutter<'_> {
@@ -67,12 +71,17 @@ impl Cutter<'_> {
         (0..self.grid.columns).filter_map(|column| self.cell(column, row.places[column])).collect()
     }
 
+    fn is_whole(&self, blot: usize) -> bool {
+        let blot = &self.ink.blots[blot];
+        blot.width() <= WIDEST * self.grid.pitch && blot.height() <= TALLEST * self.grid.capital
+    }
+
     /// A blot no larger than a glyph belongs wholly to the cell that its middle is in. A larger one is cut up.
     fn owns(&self, blot: usize, (x, y): (f32, f32), (middle, baseline): (f32, f32)) -> bool {
         let Grid { pitch, capital, .. } = *self.grid;
         let whole = &self.ink.blots[blot];
-        let x = if whole.width() <= 1.25 * pitch { whole.centre_x() } else { x };
-        let y = if whole.height() <= 1.6 * capital { whole.centre_y() } else { y };
+        let x = if whole.width() <= WIDEST * pitch { whole.centre_x() } else { x };
+        let y = if whole.height() <= TALLEST * capital { whole.centre_y() } else { y };
         self.usable[blot]
             && (-0.5..0.5).contains(&((x - middle) / pitch))
             && (-DESCENT..ASCENT - 0.05).contains(&((baseline - y) / capital))
@@ -87,20 +96,30 @@ impl Cutter<'_> {
         let (width, height) = (right.checked_sub(left)?, bottom.checked_sub(top)?);
         // A border of one pixel keeps the edge of the cutting blank.
         let mut cutting = Picture::filled(width + 2, height + 2, 0);
-        let (mut area, mut core_area, mut bounds) = (0.0, 0.0, None::<Rect>);
-        for y in top..bottom {
-            for x in left..right {
-                let at = (x as f32 + 0.5, y as f32 + 0.5);
-                if self.ink.blot_at(x, y).is_some_and(|blot| self.owns(blot, at, place)) {
-                    cutting.pixels[(y - top + 1) * cutting.width + x - left + 1] = strength.at(x, y);
-                    let pixel = Rect { left: x as u32, top: y as u32, right: x as u32 + 1, bottom: y as u32 + 1 };
-                    bounds = Some(bounds.map_or(pixel, |bounds| bounds.union(pixel)));
-                    area += 1.0;
-                    core_area += f32::from((at.0 - middle).abs() < 0.33 * pitch);
-                }
-            }
+        let everywhere = (top..bottom).flat_map(|y| (left..right).map(move |x| (x, y)));
+        let owned: Vec<(usize, usize, usize)> = everywhere
+            .filter_map(|(x, y)| Some((x, y, self.ink.blot_at(x, y)?)))
+            .filter(|&(x, y, blot)| self.owns(blot, (x as f32 + 0.5, y as f32 + 0.5), place))
+            .collect();
+        // What was cut from a neighbour and does not reach the middle of the cell is only that neighbour's edge.
+        let is_central = |x: usize, y: usize| {
+            (x as f32 + 0.5 - middle).abs() < 0.22 * pitch && baseline - (y as f32) < 1.05 * capital
+        };
+        let mut reaching: Vec<usize> = owned
+            .iter()
+            .filter(|&&(x, y, blot)| is_central(x, y) || self.is_whole(blot))
+            .map(|&(.., blot)| blot)
+            .collect();
+        reaching.dedup();
+        let (mut mass, mut bounds) = (0.0, None::<Rect>);
+        for &(x, y, blot) in owned.iter().filter(|(.., blot)| reaching.contains(blot)) {
+            cutting.pixels[(y - top + 1) * cutting.width + x - left + 1] = strength.at(x, y);
+            let pixel = Rect { left: x as u32, top: y as u32, right: x as u32 + 1, bottom: y as u32 + 1 };
+            bounds = Some(bounds.map_or(pixel, |bounds| bounds.union(pixel)));
+            let is_in_core = (x as f32 + 0.5 - middle).abs() < 0.36 * pitch;
+            mass += f32::from(is_in_core) * self.ink.blots[blot].mass as f32 / self.ink.blots[blot].area as f32;
         }
-        let bounds = bounds.filter(|_| area >= self.least_area && core_area >= 0.6 * self.least_area)?;
+        let bounds = bounds.filter(|_| mass >= self.least_mass)?;
         self.add_faint_ink(&mut cutting, (left, top), bounds);
         let (centre_x, centre_y) = centre_of_gravity(&cutting);
         let patch = Picture::from_fn(PATCH_WIDTH, PATCH_HEIGHT, |x, y| {

@@ -2,6 +2,7 @@
 
 use super::fragment::Fragment;
 use super::picture::{median, quantile};
+use crate::language::NUMBER_WIDTH;
 
 pub struct Block {
     /// Indices of fragments.
@@ -14,7 +15,7 @@ pub struct Block {
 const FEWEST_NUMBERS: usize = 4;
 /// In characters.
 const NARROWEST_COLUMN: f32 = 14.0;
-const MARGIN_MARKS: f32 = 6.0;
+const MARGIN_MARKS: f32 = 9.0;
 /// The rows that a line may wrap to, above the first number or below the last.
 const WRAPPED_ROWS: f32 = 7.0;
 
@@ -46,8 +47,7 @@ pub fn arrange(fragments: &[Fragment]) -> Vec<Block> {
         let holds = |column: &Column| {
             (column.top..column.bottom).contains(&middle)
                 && left >= column.left - MARGIN_MARKS * column.character_width
-                && right > column.left
-                && right - column.left > column.left - left
+                && right > column.left - NUMBER_WIDTH as f32 * column.character_width
         };
         let has_number = |column: &Column| column.numbered.contains(&index);
         match columns.iter().position(has_number).or_else(|| columns.iter().rposition(holds)) {
@@ -66,7 +66,7 @@ pub fn arrange(fragments: &[Fragment]) -> Vec<Block> {
 
 fn leading_number(index: usize, fragment: &Fragment) -> Option<Number> {
     let digit = |c: char| c.to_digit(10).or_else(|| "OQ@".contains(c).then_some(0));
-    let digits: Vec<u32> = fragment.marks.iter().take(5).map_while(|&(c, _)| digit(c)).collect();
+    let digits: Vec<u32> = fragment.marks.iter().take(NUMBER_WIDTH).map_while(|&(c, _)| digit(c)).collect();
     let left = fragment.bounds.left as f32;
     let right = left + digits.len() as f32 * fragment.character_width();
     let is_note = fragment.marks.get(digits.len()).is_some_and(|(c, _)| ",-".contains(*c));
@@ -97,8 +97,8 @@ fn columns(fragments: &[Fragment]) -> Vec<Column> {
                 && (fragment.bounds.left as f32) < gutter - MARGIN_MARKS * column.character_width
                 && fragment.bounds.right as f32 > gutter
         };
-        let has_text =
-            stack.iter().any(|number| fragments[number.fragment].marks.len() > 5) || stack.len() >= FEWEST_NUMBERS;
+        let has_text = stack.iter().any(|number| fragments[number.fragment].marks.len() > NUMBER_WIDTH)
+            || stack.len() >= FEWEST_NUMBERS;
         let has_gutter = fragments.iter().filter(crosses).count() * 4 <= stack.len();
         if columns.is_empty() && has_text || is_ordered && is_clear && has_gutter {
             columns.push(column);

@@ -41,7 +41,7 @@ pub fn scores(row: &[u8], at: usize) -> Scores {
             let is_close =
                 if tail.is_empty() { usize::from(head[place - 1]) == before } else { usize::from(tail[0]) == after };
             if is_close && row[..at].ends_with(head) && row[at + 1..].starts_with(tail) {
-                let bonus = (1.3 * (word.len() as f32 - 1.2)).min(4.5);
+                let bonus = (1.8 * (word.len() as f32 - 1.2)).min(6.0);
                 alphabet::index(letter.into())
                     .into_iter()
                     .for_each(|index| completed[index] = completed[index].max(bonus));
@@ -70,18 +70,22 @@ fn pair(first: u8, second: u8) -> f32 {
         (b'&', b'0'..=b'9' | b'A'..=b'F') => 1.0,
         (b'&', _) => -2.0,
         (b'0'..=b'9' | b'a'..=b'z', b'&' | b'#') => -1.5,
+        (b'A'..=b'Z' | b')', b'#') => -0.8,
         (b'#', b'0'..=b'9' | b'&') => 0.7,
+        (b'A'..=b'Z' | b'a'..=b'z' | b'0'..=b'9' | b')', b'*') => 0.4,
         (b'0'..=b'9', b'0'..=b'9') => 0.9,
         (b'A'..=b'Z', b'A'..=b'Z') => 0.4,
         (b'a'..=b'z', b'a'..=b'z') => 1.3,
         (b'a'..=b'z', b'A'..=b'Z') => -1.2,
         (b'A'..=b'Z', b'a'..=b'z') => -0.5,
-        (b'0'..=b'9', b'A'..=b'Z' | b'a'..=b'z') => -0.9,
+        (b'0'..=b'9', b'A'..=b'Z') => -0.9,
+        (b'0'..=b'9', b'a'..=b'z') => -1.6,
         (b'A'..=b'Z' | b'a'..=b'z', b'0'..=b'9') => -0.7,
         (b'0'..=b'9', _) if among(",;)", second) => 0.7,
         (_, b'0'..=b'9') if among(",;(=+-*/<>", first) => 0.7,
         (b'A'..=b'Z' | b'a'..=b'z', b'(' | b'=') => 0.4,
         (b'0'..=b'9', b'(') | (b')', b'0'..=b'9' | b'a'..=b'z') => -1.5,
+        (b'A'..=b'Z', b'.') | (b'.', b'-') => -0.7,
         (b':', b'A'..=b'Z') | (b'<', b'>' | b'=') | (b'>', b'=') => 0.8,
         (b'"', b';') | (b';', b'"') => 0.8,
         _ if among("(,=+-/<>", first) && among("),=/:;", second) => -1.5,

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use super::ink::Blot;
 use super::picture::{median, quantile};
 use super::strips::Strip;
+use crate::scan::document::Rect;
 
 /// How strictly letters must keep to the pitch, where 1 is perfectly and proportional type scores about 0.3.
 const FIXED_PITCH: f32 = 0.55;
@@ -101,19 +102,33 @@ struct Level {
 }
 
 /// Fits the strips named by `members`. Any that are in other type are left out of the rows.
-pub fn fit(strips: &[Strip], members: &[usize], numbered: &[usize]) -> Option<Grid> {
-    let numbered: Vec<&Strip> = numbered.iter().map(|&index| &strips[index]).collect();
+pub fn fit(
+    strips: &[Strip],
+    members: &[usize],
+    numbered_indices: &[usize],
+    is_print: impl Fn(&usize) -> bool,
+) -> Option<Grid> {
+    let numbered: Vec<&Strip> = numbered_indices.iter().map(|&index| &strips[index]).collect();
     let capital = median(numbered.iter().flat_map(|strip| strip.letters.iter().take(2)).map(Blot::height).collect())?;
     let tall = |&index: &usize| strips[index].letter_height() < 1.4 * capital;
     let has_only_numbers = numbered.iter().filter(|strip| strip.letters.len() >= TELLING).count() < 3;
     let everything: Vec<&Strip> = members.iter().map(|&index| &strips[index]).collect();
     let pitch = pitch(if has_only_numbers { &everything } else { &numbered }, capital)?;
+    let single_share =
+        |strip: &Strip| regularity(strip, pitch, 1.1 * pitch).weight * pitch / strip.bounds.width() as f32;
+    let usual_share = median(numbered.iter().map(|strip| single_share(strip)).collect())?;
     let keeps_pitch = |&index: &usize| {
-        let sum = regularity(&strips[index], pitch, 1.1 * pitch);
-        sum.weight < TELLING as f32 || sum.length() > (FIXED_PITCH - 0.1) * sum.weight
+        let (strip, sum) = (&strips[index], regularity(&strips[index], pitch, 1.1 * pitch));
+        let is_run_together = strip.bounds.width() as f32 > 2.0 * TELLING as f32 * pitch
+            && single_share(strip) < 0.25 * usual_share
+            && is_print(&index);
+        let leeway = if numbered_indices.contains(&index) { 0.3 } else { 0.15 };
+        !is_run_together && (sum.weight < TELLING as f32 || sum.length() > (FIXED_PITCH - leeway) * sum.weight)
     };
-    let (fitting, others): (Vec<usize>, Vec<usize>) =
+    let (fitting, mut others): (Vec<usize>, Vec<usize>) =
         members.iter().partition(|index| tall(index) && keeps_pitch(index));
+    let (fitting, strays) = attached(strips, fitting, numbered_indices, pitch, is_print);
+    others.extend(strays);
     let left = fitting.iter().map(|&index| strips[index].bounds.left).min()? as f32;
     let right = fitting.iter().map(|&index| strips[index].bounds.right).max()? as f32;
     let mut levels = levels(strips, fitting, capital);
@@ -142,6 +157,62 @@ pub fn fit(strips: &[Strip], members: &[usize], numbered: &[usize]) -> Option<Gr
         });
     }
     Some(Grid { pitch, capital, columns, rows })
+}
+
+/// Parts the strips that belong to the listing from those that only lie near it, such as bits of a drawing.
+fn attached(
+    strips: &[Strip],
+    fitting: Vec<usize>,
+    numbered: &[usize],
+    pitch: f32,
+    is_print: impl Fn(&usize) -> bool,
+) -> (Vec<usize>, Vec<usize>) {
+    let mut starts: Vec<Rect> = numbered.iter().map(|&index| strips[index].bounds).collect();
+    starts.sort_by_key(|bounds| bounds.bottom);
+    let mut steps: Vec<f32> = starts.windows(2).map(|pair| (pair[1].bottom - pair[0].bottom) as f32).collect();
+    let reach = (1.1 * quantile(&mut steps, 0.3).unwrap_or(0.0).max(1.5 * starts[0].height() as f32)) as u32;
+    let margin = starts.iter().map(|bounds| bounds.left).min().unwrap_or(0) as f32;
+    let (mut top, mut bottom) = (starts[0].top, starts[starts.len() - 1].bottom);
+    // Wrapped rows, and rows whose numbers were not read, follow on closely and start near the numbers.
+    let mut wrapped: Vec<Rect> = fitting
+        .iter()
+        .map(|&index| strips[index].bounds)
+        .filter(|bounds| (bounds.left as f32) < margin + 8.0 * pitch)
+        .collect();
+    wrapped.sort_by_key(|bounds| bounds.top);
+    for bounds in &wrapped {
+        bottom = if bounds.top < bottom + reach { bottom.max(bounds.bottom) } else { bottom };
+    }
+    for bounds in wrapped.iter().rev() {
+        top = if bounds.bottom + reach > top { top.min(bounds.top) } else { top };
+    }
+    let is_level_with_another = |index: usize| {
+        let feet =
+            |strip: &Strip| baseline_near(&strip.letters, strips[index].bounds.left as f32, strip.letter_height());
+        let others = fitting
+            .iter()
+            .filter(|&&other| strips[other].bounds.right <= strips[index].bounds.left)
+            .map(|&other| &strips[other]);
+        others
+            .filter(|other| {
+                other.bounds.top < strips[index].bounds.bottom && other.bounds.bottom > strips[index].bounds.top
+            })
+            .any(|other| {
+                let is_near = ((strips[index].bounds.left - other.bounds.right) as f32) < 12.0 * pitch;
+                let heights = strips[index].letter_height() / other.letter_height();
+                is_near
+                    && (0.65..1.35).contains(&heights)
+                    && (feet(other) - feet(&strips[index])).abs() < 0.3 * other.letter_height()
+            })
+    };
+    fitting.iter().partition(|&index| {
+        let bounds = strips[*index].bounds;
+        let starts_row = (bounds.left as f32) < margin + 8.0 * pitch;
+        let sum = regularity(&strips[*index], pitch, 1.1 * pitch);
+        let is_regular = sum.weight >= 3.0 && sum.length() > 0.85 * sum.weight;
+        (top..bottom).contains(&bounds.top.midpoint(bounds.bottom))
+            && (starts_row || is_regular || is_print(index) || is_level_with_another(*index))
+    })
 }
 
 fn levels(strips: &[Strip], members: Vec<usize>, capital: f32) -> Vec<Level> {

@@ -7,6 +7,8 @@ use crate::scan::document::Rect;
 const BLOCK: usize = 4;
 /// Less contrast than this is grain, or print showing through from the other side.
 const FAINTEST: u8 = 45;
+/// The share of full strength below which ink is strengthened no further.
+const FAINT_STROKE: f32 = 0.6;
 /// Of full-strength ink, which is 255.
 pub const THRESHOLD: u8 = 105;
 
@@ -22,6 +24,8 @@ pub struct Ink {
 pub struct Blot {
     pub bounds: Rect,
     pub area: u32,
+    /// The sum of its pixels' contrast with the paper, before any strengthening.
+    pub mass: u32,
 }
 
 impl Blot {
@@ -45,8 +49,9 @@ impl Blot {
 impl Ink {
     /// `reach` is more than the thickness of any stroke.
     pub fn find(picture: &Picture, reach: usize) -> Self {
-        let strength = strength(&picture.softened(), reach.div_ceil(BLOCK));
-        let (blots, labels) = label(&strength);
+        let contrast = contrast(&picture.softened(), reach.div_ceil(BLOCK));
+        let strength = strengthened(&contrast);
+        let (blots, labels) = label(&strength, &contrast);
         Self { strength, blots, labels }
     }
 
@@ -78,8 +83,11 @@ fn filtered(picture: &Picture, reach: usize, summary: fn(&[u8]) -> u8) -> Pictur
     pass(&pass(picture))
 }
 
-fn strength(picture: &Picture, reach: usize) -> Picture {
-    let most = |shades: &[u8]| shades.iter().copied().fold(0, u8::max);
+fn most(shades: &[u8]) -> u8 {
+    shades.iter().copied().fold(0, u8::max)
+}
+
+fn contrast(picture: &Picture, reach: usize) -> Picture {
     let least = |shades: &[u8]| shades.iter().copied().fold(u8::MAX, u8::min);
     let mean = |shades: &[u8]| (shades.iter().map(|&shade| usize::from(shade)).sum::<usize>() / shades.len()) as u8;
     let lightest = filtered(&pooled(picture, u8::max), reach, most);
@@ -87,7 +95,8 @@ fn strength(picture: &Picture, reach: usize) -> Picture {
     let (light_paper, dark_paper) = (filtered(&lightest, reach, least), filtered(&darkest, reach, most));
     let sampled = Picture::from_fn(lightest.width, lightest.height, |x, y| picture.at(x * BLOCK, y * BLOCK));
     let average = filtered(&sampled, 2 * reach, mean);
-    let mut strength = Picture::from_fn(picture.width, picture.height, |x, y| {
+    let (lightest, darkest) = (filtered(&lightest, reach, most), filtered(&darkest, reach, least));
+    Picture::from_fn(picture.width, picture.height, |x, y| {
         let block = y / BLOCK * average.width + x / BLOCK;
         // There is more paper than ink, so the average is nearer to the paper.
         if average.pixels[block] >= lightest.pixels[block].midpoint(darkest.pixels[block]) {
@@ -95,13 +104,20 @@ fn strength(picture: &Picture, reach: usize) -> Picture {
         } else {
             picture.at(x, y).saturating_sub(dark_paper.pixels[block])
         }
-    });
+    })
+}
+
+fn strengthened(contrast: &Picture) -> Picture {
     let mut inked: Vec<f32> =
-        strength.pixels.iter().step_by(7).filter(|&&shade| shade >= FAINTEST).map(|&shade| shade.into()).collect();
+        contrast.pixels.iter().step_by(7).filter(|&&shade| shade >= FAINTEST).map(|&shade| shade.into()).collect();
     let full = quantile(&mut inked, 0.85).unwrap_or(255.0).max(1.8 * f32::from(FAINTEST));
-    let stretched: Vec<u8> = (0..=u8::MAX).map(|shade| (f32::from(shade) * 255.0 / full) as u8).collect();
-    strength.pixels.iter_mut().for_each(|shade| *shade = stretched[usize::from(*shade)]);
-    strength
+    // Thin strokes never reach full strength, so each is judged against the strongest ink close by.
+    let strongest = filtered(&pooled(contrast, u8::max), 1, most);
+    let gains: Vec<f32> =
+        strongest.pixels.iter().map(|&shade| 255.0 / f32::from(shade).clamp(FAINT_STROKE * full, full)).collect();
+    Picture::from_fn(contrast.width, contrast.height, |x, y| {
+        (f32::from(contrast.at(x, y)) * gains[y / BLOCK * strongest.width + x / BLOCK]) as u8
+    })
 }
 
 fn root(parents: &mut [u32], mut run: u32) -> u32 {
@@ -113,7 +129,7 @@ fn root(parents: &mut [u32], mut run: u32) -> u32 {
 }
 
 /// Joins runs of ink that touch, at corners too.
-fn label(strength: &Picture) -> (Vec<Blot>, Vec<u32>) {
+fn label(strength: &Picture, contrast: &Picture) -> (Vec<Blot>, Vec<u32>) {
     let (mut runs, mut parents): (Vec<Rect>, Vec<u32>) = (Vec::new(), Vec::new());
     let mut above = 0..0;
     for y in 0..strength.height as u32 {
@@ -140,10 +156,16 @@ fn label(strength: &Picture) -> (Vec<Blot>, Vec<u32>) {
         let first = root(&mut parents, index as u32) as usize;
         if first == index {
             blot_of_run[index] = blots.len();
-            blots.push(Blot { bounds: run, area: 0 });
+            blots.push(Blot { bounds: run, area: 0, mass: 0 });
         }
         let blot = &mut blots[blot_of_run[first]];
-        *blot = Blot { bounds: blot.bounds.union(run), area: blot.area + run.width() };
+        let mass: u32 =
+            contrast.row(run.top as usize)[run.left as usize..run.right as usize].iter().copied().map(u32::from).sum();
+        *blot = Blot {
+            bounds: blot.bounds.union(run),
+            area: blot.area + run.width(),
+            mass: blot.mass.saturating_add(mass),
+        };
         labels[run.top as usize * strength.width..][run.left as usize..run.right as usize]
             .fill(blot_of_run[first] as u32 + 1);
     }

@@ -7,13 +7,13 @@ use crate::scan::document::Glyph;
 const UNHEARD: f32 = 0.004;
 const SKIP: f32 = 2.2;
 
-pub struct Target<'a> {
+pub struct Target {
     /// The middle of the cell, in cells.
     pub place: f32,
-    pub size: &'a Scores,
+    pub looks: Scores,
 }
 
-/// What was read in each cell, as scores. Tesseract's boxes may be a cell out, so order and size count as well as place.
+/// What was read in each cell, as scores. Tesseract's boxes may be a cell out, so order and looks count as well as place.
 pub fn align(marks: &[(f32, char, &Glyph)], targets: &[Target]) -> Vec<Option<Scores>> {
     let heard: Vec<Scores> = marks
         .iter()
@@ -28,7 +28,8 @@ pub fn align(marks: &[(f32, char, &Glyph)], targets: &[Target]) -> Vec<Option<Sc
         if distance > 3.0 {
             return f32::INFINITY;
         }
-        let fit = heard[mark].iter().zip(targets[target].size).map(|(read, size)| read + size).fold(f32::MIN, f32::max);
+        let fit =
+            heard[mark].iter().zip(&targets[target].looks).map(|(read, looks)| read + looks).fold(f32::MIN, f32::max);
         0.9 * distance - 0.5 * fit
     };
     let stride = targets.len() + 1;

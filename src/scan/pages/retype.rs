@@ -96,7 +96,7 @@ pub fn read_again(
             .glyphs
             .iter()
             .zip(places(row))
-            .map(|(glyph, place)| Target { place: place as f32, size: &glyph.size })
+            .map(|(glyph, place)| Target { place: place as f32, looks: glyph.looks })
             .collect();
         let readings = listen::align(&marks, &targets);
         row.glyphs.iter_mut().zip(readings).for_each(|(glyph, reading)| glyph.readings.extend(reading));

@@ -43,7 +43,7 @@ pub fn settle(
 }
 
 fn verdicts(rows: &mut [&mut FixedRow], tesseract: &Tesseract, progress: &Progress) -> Result<Vec<Verdict>, PageError> {
-    let shapes: Vec<Shape> = rows.iter().flat_map(|row| &row.glyphs).map(|glyph| Shape::of(&glyph.cell)).collect();
+    let shapes: Vec<Shape> = rows.iter().flat_map(|row| &row.glyphs).map(|glyph| glyph.shape.clone()).collect();
     let noise = shapes::noise(&shapes);
     let groups = shapes::group(&shapes, noise);
     if std::env::var("DBG").is_ok() {
@@ -55,7 +55,7 @@ fn verdicts(rows: &mut [&mut FixedRow], tesseract: &Tesseract, progress: &Progre
             row: index,
             column: glyph.cell.column,
             read: combined(&glyph.readings),
-            size: glyph.size,
+            looks: glyph.looks,
             in_number: glyph.in_number,
         })
     });
@@ -64,7 +64,8 @@ fn verdicts(rows: &mut [&mut FixedRow], tesseract: &Tesseract, progress: &Progre
 
 /// Two readings by one program are not independent, so they count for little more than one.
 fn combined(readings: &[Scores]) -> Scores {
-    std::array::from_fn(|index| readings.iter().map(|scores| 0.6 * scores[index]).sum())
+    let weight = shapes::tune("READ", 0.4);
+    std::array::from_fn(|index| readings.iter().map(|scores| weight * scores[index]).sum())
 }
 
 fn fragment<'a>(row: &FixedRow, verdicts: &mut impl Iterator<Item = &'a Verdict>, first_shape: u32) -> Fragment {

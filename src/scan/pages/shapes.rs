@@ -4,6 +4,8 @@ use super::cells::{Cell, PATCH_HEIGHT, PATCH_WIDTH};
 use super::picture::median;
 
 const PIXELS: usize = PATCH_WIDTH / 2 * (PATCH_HEIGHT / 2);
+/// The pixels and the height, which are all that does not depend on the printer's ribbon.
+pub const OUTLINE: usize = PIXELS + 1;
 /// The pixels, the height and the weight, and padding to a whole number of vector lanes.
 const LENGTH: usize = (PIXELS + 2).next_multiple_of(LANES);
 const LANES: usize = 8;
@@ -27,6 +29,10 @@ impl Shape {
         values[PIXELS] = 0.7 * cell.extent.centre;
         values[PIXELS + 1] = 0.25 * length.ln();
         Self(values)
+    }
+
+    pub fn outline(&self) -> &[f32] {
+        &self.0[..OUTLINE]
     }
 
     pub fn mean<'a>(shapes: impl ExactSizeIterator<Item = &'a Self>) -> Self {

@@ -14,7 +14,7 @@ pub struct Witness {
     pub column: usize,
     /// From the OCR's readings.
     pub read: Scores,
-    pub size: Scores,
+    pub looks: Scores,
     /// It stands where the line numbers do.
     pub in_number: bool,
 }
@@ -57,7 +57,7 @@ pub fn decide(witnesses: &[Witness], shapes: &[Shape], mut groups: Vec<Group>, n
 fn own_scores(witness: &Witness) -> Scores {
     std::array::from_fn(|index| {
         let as_number = if witness.in_number && alphabet::byte(index).is_ascii_digit() { 3.0 } else { 0.0 };
-        witness.read[index] + witness.size[index] + as_number
+        witness.read[index] + witness.looks[index] + as_number
     })
 }
 
