@@ -71,7 +71,8 @@ pub struct Hardware {
     roms: bus::Roms,
     marks: Arc<run::Marks>,
     pace: pace::Pace,
-    poll: run::Poll,
+    /// The cycle at which the last instruction to look for an interrupt in an unusual way ended, and the way.
+    poll: (u64, run::Poll),
 }
 
 impl Hardware {
@@ -97,7 +98,7 @@ impl Hardware {
             roms: bus::Roms::new(os, language),
             marks: Arc::default(),
             pace: pace::Pace::default(),
-            poll: run::Poll::default(),
+            poll: Default::default(),
         };
         hardware.update_pace();
         hardware.reschedule();

@@ -71,10 +71,11 @@ impl<const CAREFUL: bool> Wires<'_, CAREFUL> {
     /// Waits for a device, and makes the run look at the interrupt line again.
     #[inline(always)]
     fn reach_device(&mut self, address: u16) {
+        let start = self.cycles - 1;
         if is_slow(address) {
             self.cycles += 2 - self.cycles % 2;
         }
-        self.hardware.cycles = self.cycles;
+        self.hardware.wait_for_device(start, self.cycles);
         self.horizon = 0;
     }
 
@@ -126,17 +127,32 @@ impl<const CAREFUL: bool> Bus for Wires<'_, CAREFUL> {
     }
 
     #[inline(always)]
-    fn poll_early(&mut self, was_masked: bool, cycles_early: u64) {
-        self.hardware.poll = Poll { instruction_end: self.cycles, was_masked, cycles_early };
+    fn poll_with_old_mask(&mut self, was_masked: bool) {
+        self.hardware.poll = (self.cycles, Poll::OldMask { was_masked });
+    }
+
+    #[inline(always)]
+    fn poll_early(&mut self) {
+        self.hardware.poll = (self.cycles, Poll::Early);
     }
 }
 
-/// How the instruction that ended at a given cycle looked for an interrupt, if not in the usual way.
-#[derive(Clone, Default)]
-pub(super) struct Poll {
-    instruction_end: u64,
-    was_masked: bool,
-    cycles_early: u64,
+/// How an instruction looked for an interrupt.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Poll {
+    /// As its last cycle began.
+    #[default]
+    Usual,
+    /// A cycle before that.
+    Early,
+    OldMask {
+        was_masked: bool,
+    },
+    /// Its last cycle was an access to a device, which may have been long and may have changed the line.
+    Device {
+        was_active: bool,
+        was_active_at_end: bool,
+    },
 }
 
 impl Hardware {
@@ -204,12 +220,23 @@ impl Hardware {
     /// Whether the next [`Self::step`] takes an interrupt instead of running the instruction at PC.
     #[inline]
     pub fn interrupt_is_due(&self) -> bool {
-        let (is_masked, cycles_early) = if self.poll.instruction_end == self.cycles {
-            (self.poll.was_masked, self.poll.cycles_early)
-        } else {
-            (self.cpu.has(super::flag::INTERRUPT), 0)
-        };
-        !is_masked && self.irq_since < self.cycles.saturating_sub(cycles_early)
+        let (is_masked, is_active) = (self.cpu.has(super::flag::INTERRUPT), self.irq_since < self.cycles);
+        match self.poll {
+            (end, Poll::Early) if end == self.cycles => !is_masked && self.irq_since < end - 1,
+            (end, Poll::OldMask { was_masked }) if end == self.cycles => !was_masked && is_active,
+            (end, Poll::Device { was_active, .. }) if end == self.cycles => !is_masked && was_active,
+            _ => !is_masked && is_active,
+        }
+    }
+
+    /// Moves the clock over an access to a device. What the access does to the line is not seen until a cycle later.
+    #[inline(never)]
+    fn wait_for_device(&mut self, start: u64, end: u64) {
+        let lingers =
+            matches!(self.poll, (last_end, Poll::Device { was_active_at_end: true, .. }) if last_end == start);
+        self.advance_to(end);
+        self.poll =
+            (end, Poll::Device { was_active: lingers || self.irq_since <= start, was_active_at_end: self.irq() });
     }
 
     #[inline(always)]

@@ -239,11 +239,17 @@ impl Via {
     pub(super) fn note_read(&mut self, register: u8, now: u64) {
         match register % COUNT {
             PORT_A | PORT_B => self.clear_port_flags(register % COUNT),
-            TIMER_1_LOW if now != self.last_timeout => self.clear(interrupt::TIMER_1),
-            TIMER_2_LOW if now != self.timeouts[1] => self.clear(interrupt::TIMER_2),
+            TIMER_1_LOW => self.clear_at(interrupt::TIMER_1, now),
+            TIMER_2_LOW => self.clear_at(interrupt::TIMER_2, now),
             SHIFT => self.clear(interrupt::SHIFT),
             _ => {}
         }
+    }
+
+    /// A timer that is running out at this very moment sets its flag again.
+    fn clear_at(&mut self, mask: u8, now: u64) {
+        let kept = |timeout, flag| if timeout == now { flag } else { 0 };
+        self.clear(mask & !kept(self.last_timeout, interrupt::TIMER_1) & !kept(self.timeouts[1], interrupt::TIMER_2));
     }
 
     fn clear_port_flags(&mut self, port: u8) {
@@ -267,7 +273,7 @@ impl Via {
             TIMER_1_LOW | LATCH_1_LOW => self.set_latch_1(self.latch_1 & 0xFF00 | u16::from(value), now),
             high @ (TIMER_1_HIGH | LATCH_1_HIGH) => {
                 self.set_latch_1(self.latch_1 & 0x00FF | u16::from(value) << 8, now);
-                self.clear(interrupt::TIMER_1);
+                self.clear_at(interrupt::TIMER_1, now);
                 if high == TIMER_1_HIGH {
                     self.timeouts[0] = timeout(now, self.latch_1);
                     self.armed[0] = true;
@@ -276,10 +282,10 @@ impl Via {
             }
             TIMER_2_LOW => self.latch_2 = value,
             TIMER_2_HIGH => {
+                self.clear_at(interrupt::TIMER_2, now);
                 self.held_count = u16::from_le_bytes([self.latch_2, value]);
                 self.timeouts[1] = timeout(now, self.held_count);
                 self.armed[1] = true;
-                self.clear(interrupt::TIMER_2);
             }
             SHIFT => {
                 self.shift = value;
@@ -287,7 +293,7 @@ impl Via {
             }
             AUXILIARY_CONTROL => self.set_auxiliary(value, now),
             PERIPHERAL_CONTROL => self.peripheral = value,
-            INTERRUPT_FLAGS => self.clear(value),
+            INTERRUPT_FLAGS => self.clear_at(value, now),
             INTERRUPT_ENABLE if value & interrupt::ANY == 0 => self.enabled &= !value,
             INTERRUPT_ENABLE => self.enabled |= value & !interrupt::ANY,
             _ => self.ports[0] = value,
@@ -298,6 +304,10 @@ impl Via {
     fn set_latch_1(&mut self, latch: u16, now: u64) {
         (self.last_timeout, self.timeouts[0]) = self.timer_1_timeouts(now);
         self.latch_1 = latch;
+        // The reload comes a tick after the timeout, so it is not too late for this value.
+        if now / TICK == self.last_timeout / TICK {
+            self.timeouts[0] = self.last_timeout + self.period();
+        }
     }
 
     fn set_auxiliary(&mut self, value: u8, now: u64) {

@@ -293,7 +293,7 @@ impl Cpu {
             if (target ^ self.pc) > 0xFF {
                 bus.idle(in_page_of(self.pc, target));
             } else {
-                bus.poll_early(self.has(INTERRUPT), 1);
+                bus.poll_early();
             }
             self.pc = target;
         }
@@ -302,7 +302,7 @@ impl Cpu {
     /// The new interrupt mask comes too late for this instruction's own look at the line.
     #[inline(always)]
     fn change_status(&mut self, bus: &mut impl Bus, status: u8) {
-        bus.poll_early(self.has(INTERRUPT), 0);
+        bus.poll_with_old_mask(self.has(INTERRUPT));
         self.restore_status(status);
     }
 

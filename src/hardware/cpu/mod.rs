@@ -42,8 +42,11 @@ pub trait Bus {
         self.read(address);
     }
 
-    /// The instruction just ended looked for an interrupt with this mask, and this much earlier than most do.
-    fn poll_early(&mut self, _was_masked: bool, _cycles_early: u64) {}
+    /// The instruction just ended looked for an interrupt before it changed the mask.
+    fn poll_with_old_mask(&mut self, _was_masked: bool) {}
+
+    /// The instruction just ended looked for an interrupt a cycle earlier than most do.
+    fn poll_early(&mut self) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

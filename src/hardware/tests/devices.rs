@@ -72,6 +72,23 @@ fn a_timer_interrupts_after_the_right_instruction() {
     assert_eq!(reached, [2, 3, 4, 5, 6, 7]);
 }
 
+/// Starts timer 1 at 4, spends `delay` cycles, runs `access` and then some INXs. Gives X and the flags if it interrupts.
+fn race(delay: u8, access: [u8; 3]) -> Option<(u8, u8)> {
+    let padding = [vec![0xEA; usize::from(delay / 2 - delay % 2)], [0xA5, 0x70].repeat((delay % 2).into())].concat();
+    let start = [store(0xC0, user(INTERRUPT_ENABLE)), store(4, user(TIMER_1_LOW)), vec![0x58, 0x8E, 0x65, 0xFE]];
+    let mut hardware = loaded(Model::B, &[start.concat(), padding, access.to_vec(), vec![0xE8; 2]].concat());
+    hardware.set_trap(HANDLER, true);
+    hardware.run(1000);
+    (hardware.cpu.pc == HANDLER).then(|| (hardware.cpu.x, hardware.peek(user(INTERRUPT_FLAGS))))
+}
+
+#[test]
+fn clearing_a_timers_flag_as_it_is_set_may_not_stop_the_interrupt() {
+    let (read, restart) = ([0xAD, 0x64, 0xFE], [0xCE, 0x65, 0xFE]);
+    assert_eq!([7, 8, 9].map(|delay| race(delay, read)), [Some((1, 0xC0)), None, Some((0, 0))]);
+    assert_eq!([3, 4, 7].map(|delay| race(delay, restart)), [None, Some((0, 0)), Some((0, 0))]);
+}
+
 #[test]
 fn a_repeating_timer_keeps_its_period_however_time_is_cut() {
     let mut hardware = Hardware::blank();

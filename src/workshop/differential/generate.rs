@@ -31,13 +31,15 @@ impl Random {
     }
 }
 
-pub struct Grammar(HashMap<&'static str, Vec<&'static str>>);
+pub const RULES: &str = include_str!("grammar.txt");
 
-impl Grammar {
-    pub fn new() -> Self {
+pub struct Grammar<'a>(HashMap<&'a str, Vec<&'a str>>);
+
+impl<'a> Grammar<'a> {
+    pub fn new(text: &'a str) -> Self {
         let mut rules: HashMap<_, Vec<_>> = HashMap::new();
         let mut name = "";
-        for row in include_str!("grammar.txt").lines().filter(|row| !row.is_empty() && !row.starts_with('#')) {
+        for row in text.lines().filter(|row| !row.is_empty() && !row.starts_with('#')) {
             match row.strip_prefix("  ") {
                 Some(choices) => rules.entry(name).or_default().extend(choices.split(" | ")),
                 None => name = row,
@@ -78,7 +80,7 @@ impl Grammar {
 }
 
 struct Writer<'a> {
-    grammar: &'a Grammar,
+    grammar: &'a Grammar<'a>,
     random: Random,
     line: u32,
     last_line: u32,
@@ -134,7 +136,7 @@ mod tests {
 
     #[test]
     fn every_topic_gives_the_same_loadable_program_for_a_seed() {
-        let grammar = Grammar::new();
+        let grammar = Grammar::new(RULES);
         for (seed, topic) in (0..300).zip(TOPICS.iter().cycle()) {
             let program = grammar.program(topic, seed);
             assert_eq!(program, grammar.program(topic, seed));

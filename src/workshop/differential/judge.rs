@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use crate::basic::memory::{HEAP_TOP, HIMEM, Memory, PRINT_FORMAT, SEED, resident};
-use crate::hardware::RAM_SIZE;
+use crate::basic::memory::{HEAP_TOP, Memory, PRINT_FORMAT, SEED, resident};
+use crate::hardware::{Model, RAM_SIZE};
 use crate::language::Program;
 use crate::machine::{Config, Ending, Machine, Probes, Roms, Script};
+use crate::os::{font, vdu};
 
 const SECONDS: f64 = 4.0;
 /// What INPUT and GET read.
@@ -63,10 +64,16 @@ impl Outcome {
 
 impl Judge {
     pub fn new(roms: Roms) -> Self {
-        let font = Some(Box::new(crate::os::font::FONT));
+        let font = Some(Box::new(font::FONT));
+        // Until there has been an error, REPORT gives each firmware's own copyright message.
+        let stop = Program::from_text("10 STOP").map(|program| program.to_bytes()).unwrap_or_default();
+        let booted = |config| {
+            let machine = Machine::new(config);
+            Outcome::of(&machine, &stop, SECONDS).map_or(machine, |outcome| outcome.machine)
+        };
         Self {
-            built_in: Machine::new(Config::default()),
-            original: Machine::new(Config { roms: Some(roms), font, ..Config::default() }),
+            built_in: booted(Config::default()),
+            original: booted(Config { roms: Some(roms), font, ..Config::default() }),
         }
     }
 
@@ -108,7 +115,7 @@ fn state_difference(real: &Outcome, ours: &Outcome) -> Option<String> {
         ("RND seed", span(SEED, SEED + 4)),
         ("resident integers", span(PRINT_FORMAT, resident(b'Z') + 4)),
         ("program and heap", span(real.page(), real.word(HEAP_TOP))),
-        ("screen", span(real.word(HIMEM), u16::MAX)),
+        ("screen", span(vdu::screen_start(Model::B, real[vdu::variables::MODE] % 8), u16::MAX)),
         ("spare pages", SPARE_PAGES),
         ("defined characters", DEFINED_CHARACTERS),
     ];

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::machine::read_roms;
-use generate::{Grammar, TOPICS};
+use generate::{Grammar, RULES, TOPICS};
 use judge::Judge;
 
 #[derive(clap::Args)]
@@ -28,6 +28,9 @@ pub struct Args {
     /// How many differences to shrink and show
     #[arg(long, default_value_t = 20)]
     show: usize,
+    /// Rules to use in place of the built-in grammar.txt
+    #[arg(long)]
+    grammar: Option<PathBuf>,
     /// Compare this listing, and generate nothing
     #[arg(long, conflicts_with_all = ["count", "seed", "topic"])]
     file: Option<PathBuf>,
@@ -47,7 +50,8 @@ pub fn run(args: Args) -> ExitCode {
 /// Gives the number of programs that differ.
 fn compare_all(args: &Args) -> Result<usize, Box<dyn std::error::Error>> {
     let judge = Judge::new(read_roms(&args.roms)?);
-    let grammar = Grammar::new();
+    let rules = args.grammar.as_ref().map(std::fs::read_to_string).transpose()?;
+    let grammar = Grammar::new(rules.as_deref().unwrap_or(RULES));
     let programs: Box<dyn Iterator<Item = (u64, String)>> = match &args.file {
         Some(file) => Box::new(std::iter::once((0, std::fs::read_to_string(file)?))),
         None => Box::new((args.seed..args.seed + args.count).map(|seed| {
