@@ -44,15 +44,13 @@ pub fn graphics_cursors(hw: &Hardware) -> [Point; 2] {
     [PREVIOUS_CURSOR, GRAPHICS_CURSOR].map(|address| to_units(&hw.ram, Point::load(&hw.ram, address)))
 }
 
-/// POINT: the logical colour there, or `None` outside the window.
+/// POINT: the logical colour there, or `None` outside the window. A relative PLOT is then measured from that point.
 pub fn point(hw: &mut Hardware, x: i16, y: i16) -> Option<u8> {
-    if !has_graphics(&hw.ram) {
-        return Some(0);
-    }
-    let pixel = to_pixels(&hw.ram, Point { x, y });
-    let colour = Canvas::new(&mut hw.ram).read(pixel).map(|(byte, mask)| colours::of_pixel(byte, mask));
-    hw.charge(if colour.is_some() { 900 } else { 600 });
-    colour
+    Point { x, y }.store(&mut hw.ram, EXTERNAL_CURSOR);
+    let (pixel, has_pixels) = (to_pixels(&hw.ram, Point { x, y }), has_graphics(&hw.ram));
+    let found = Canvas::new(&mut hw.ram).read(pixel);
+    hw.charge(if found.is_some() { 900 } else { 600 });
+    found.map(|(byte, mask)| if has_pixels { colours::of_pixel(byte, mask) } else { 0 })
 }
 
 /// `VDU 24`, which ignores a window that is inside out or off the screen.
