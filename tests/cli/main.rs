@@ -1,5 +1,6 @@
 //! Tests of the `listo` program, a file to a topic.
 
+mod architecture;
 mod check;
 mod convert;
 mod run;
