@@ -17,6 +17,7 @@ macro_rules! faults {
     ($($name:ident = $number:literal $message:literal,)*) => {
         /// One of BASIC's own errors.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u16)] // So that a result that is an address or a fault stays in two of the host's registers.
         pub enum Fault { $($name,)* }
 
         impl Fault {

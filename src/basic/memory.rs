@@ -38,14 +38,16 @@ pub const NUMBER_BLOCK: u16 = 0x2A;
 pub const STRING_LENGTH: u16 = 0x36;
 /// The parameter block of the other OS calls.
 pub const OS_BLOCK: u16 = 0x37;
-/// Zero page below this is BASIC's.
-pub const USER_ZERO_PAGE: u16 = 0x70;
+/// What neither BASIC nor the OS uses.
+pub const USER_ZERO_PAGE: Range<u16> = 0x70..0x90;
 
 /// @%, which the other resident integers follow.
 pub const PRINT_FORMAT: u16 = 0x400;
 pub const STRING_BUFFER: u16 = 0x600;
 pub const LINE_BUFFER: u16 = 0x700;
 pub const RAM_END: u16 = 0x8000;
+/// Interrupts that only keep time neither read nor write this.
+pub const ABOVE_WORKSPACE: Range<u16> = 0x900..RAM_END;
 
 /// The value of OPT outside the assembler.
 pub const NOT_ASSEMBLING: u8 = 0xFF;
@@ -116,11 +118,15 @@ impl Memory for Ram {
         self.get(usize::from(address)..).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy(&mut self, from: u16, to: u16, length: usize) {
         let (all, from, to) = (&mut self[..], usize::from(from), usize::from(to));
         if from.max(to) + length <= all.len() {
-            all.copy_within(from..from + length, to);
+            match length {
+                0 => {}
+                1 => all[to] = all[from],
+                _ => all.copy_within(from..from + length, to),
+            }
         }
     }
 

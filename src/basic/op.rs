@@ -99,6 +99,18 @@ pub enum RealOperand {
     Stacked,
 }
 
+/// An element of an array that exists.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Element {
+    /// The address of the first element.
+    pub first: u16,
+    /// The subscript must be below this.
+    pub count: u16,
+    pub kind: Kind,
+    /// The integer variable that is the subscript. Without one, it is the accumulator.
+    pub subscript: Option<u16>,
+}
+
 /// The orderings for which a comparison is true, a bit for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Relation(u8);
@@ -198,7 +210,14 @@ pub enum Op {
     /// A false IF, with the cost of its search for ELSE.
     JumpIfZero {
         key: u16,
-        cost: u32,
+        cost: u16,
+    },
+    /// A comparison of integers and a [`Op::JumpIfZero`] in one. The accumulator is left as it was.
+    JumpUnless {
+        relation: Relation,
+        operand: IntOperand,
+        key: u16,
+        cost: u16,
     },
     /// One choice of ON: passes over `skip` ops unless the integer is `value`.
     Case {
@@ -227,12 +246,12 @@ pub enum Op {
     Store(Place),
     /// Gives the address of a name that did not exist when it was compiled.
     Name(NameOp),
-    /// Checks a subscript, and turns it into the address of an element.
-    Element {
-        first: u16,
-        count: u16,
-        size: u16,
-    },
+    /// Gives the address of an element.
+    Element(Element),
+    /// [`Op::Element`] and [`Op::Push`] in one.
+    PushElement(Element),
+    /// [`Op::Element`] and [`Op::Fetch`] in one.
+    LoadElement(Element),
     /// Checks a subscript that is not the only one. Any but the first is combined with those before, which wait.
     Subscript {
         count: u16,

@@ -41,6 +41,18 @@ impl Adc {
         self.status = self.status & (CHANNEL | FLAG | HIGH_PRECISION) | top_bits << 4 | NOT_BUSY;
     }
 
+    fn conversion_cycles(&self) -> u64 {
+        if self.status & HIGH_PRECISION != 0 { PRECISE_CONVERSION_CYCLES } else { FAST_CONVERSION_CYCLES }
+    }
+
+    /// See [`super::Hardware::skip_conversions`].
+    pub(super) fn skip_rounds(&mut self, end: u64, channels: u64) -> u64 {
+        let round = channels * self.conversion_cycles();
+        let rounds = (end.saturating_sub(self.finishes_at) / round).saturating_sub(1);
+        self.finishes_at += rounds * round;
+        rounds * channels
+    }
+
     pub(super) fn peek(&self, register: u8) -> u8 {
         let [low, high] = self.result.to_le_bytes();
         [self.status, high, low, 0][usize::from(register % 4)]
@@ -49,8 +61,7 @@ impl Adc {
     pub(super) fn write(&mut self, register: u8, value: u8, now: u64) {
         if register.is_multiple_of(4) {
             self.status = value & (CHANNEL | FLAG | HIGH_PRECISION) | NOT_FINISHED;
-            let is_precise = value & HIGH_PRECISION != 0;
-            self.finishes_at = now + if is_precise { PRECISE_CONVERSION_CYCLES } else { FAST_CONVERSION_CYCLES };
+            self.finishes_at = now + self.conversion_cycles();
         }
     }
 }

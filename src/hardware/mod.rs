@@ -9,6 +9,7 @@ mod keyboard;
 mod pace;
 mod ram;
 mod run;
+mod skip;
 mod sound;
 mod system;
 #[cfg(test)]

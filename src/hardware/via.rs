@@ -177,6 +177,29 @@ impl Via {
         self.schedule();
     }
 
+    pub(super) fn enables(&self, mask: u8) -> bool {
+        self.enabled & mask == mask
+    }
+
+    /// Timer 1's period, if it interrupts again and again.
+    pub(super) fn repeating_period(&self) -> Option<u64> {
+        (self.armed[0] && self.auxiliary & TIMER_1_REPEATS != 0).then(|| self.period())
+    }
+
+    pub(super) fn timer_2_event(&self) -> u64 {
+        if self.timer_2_is_live() { self.timeouts[1] } else { NEVER }
+    }
+
+    /// Takes a repeating timer 1's timeouts up to `end` without flagging them, and counts them.
+    pub(super) fn skip_timer_1(&mut self, end: u64) -> u64 {
+        let Some(since) = end.checked_sub(self.timeouts[0]) else { return 0 };
+        let count = since / self.period() + 1;
+        (self.last_timeout, self.timeouts[0]) = self.timer_1_timeouts(end);
+        self.pb7 ^= count % 2 == 1;
+        self.schedule();
+        count
+    }
+
     #[inline]
     fn period(&self) -> u64 {
         (u64::from(self.latch_1) + 2) * TICK

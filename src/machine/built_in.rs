@@ -71,7 +71,7 @@ impl BuiltIn {
             if (is_trap || hw.debt > 0) && hw.irq() && !hw.cpu.has(flag::INTERRUPT) {
                 interrupt(hw, os);
             } else if hw.debt > 0 {
-                hw.pay_debt(limit);
+                os.pay_debt(hw, limit);
             } else if self.should_announce(hw, is_trap, probes) {
                 self.announced = Some(hw.cycles);
                 return Stop::Instruction;

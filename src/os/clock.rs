@@ -30,6 +30,17 @@ fn count_up(hw: &mut Hardware, from: u16, to: u16) -> bool {
     wrapped
 }
 
+/// Many centiseconds at once. The copy of the clock that is not current is left wrong until the next [`tick`].
+pub fn add_ticks(hw: &mut Hardware, count: u64) {
+    let from = current_clock(hw);
+    let to = if count % 2 == 1 { switch_clock(hw) } else { from };
+    for (from, to) in [(from, to), (INTERVAL_TIMER, INTERVAL_TIMER)] {
+        let sum = hw.ram.array::<5>(from).into_iter().fold(0, |value, byte| value << 8 | u64::from(byte)) + count;
+        let [_, _, _, bytes @ ..] = sum.to_be_bytes();
+        hw.ram.set_array(to, bytes);
+    }
+}
+
 /// A centisecond has passed. Says whether the interval timer has crossed zero.
 #[inline]
 pub fn tick(hw: &mut Hardware) -> bool {

@@ -28,18 +28,29 @@ const SOURCES: [u8; 5] = [VSYNC, SPEECH, CENTISECOND, CONVERSION, KEY];
 pub const ALL_SOURCES: u8 = VSYNC | SPEECH | CENTISECOND | CONVERSION | KEY;
 
 /// What the 6502 spends on taking an interrupt, in the stub ROM, and on the RTI.
-const ENTRY_AND_EXIT_CYCLES: u64 = 32;
+pub(super) const ENTRY_AND_EXIT_CYCLES: u64 = 32;
 const VSYNC_CYCLES: u64 = 205 - ENTRY_AND_EXIT_CYCLES;
-const CENTISECOND_CYCLES: u64 = 511 - ENTRY_AND_EXIT_CYCLES;
-const CONVERSION_CYCLES: u64 = 276 - ENTRY_AND_EXIT_CYCLES;
+pub(super) const CENTISECOND_CYCLES: u64 = 511 - ENTRY_AND_EXIT_CYCLES;
+pub(super) const CONVERSION_CYCLES: u64 = 276 - ENTRY_AND_EXIT_CYCLES;
 const OTHER_CYCLES: u64 = 150;
 
-const ADC_CHANNEL_COUNT: u8 = 4;
+pub(super) const ADC_CHANNEL_COUNT: u8 = 4;
 const ADC_HIGH_PRECISION: u8 = 0x08;
 
 #[inline]
 fn own_sources(hw: &Hardware) -> u8 {
     hw.system_via.pending() & hw.ram[SYSTEM_VIA_MASK] & ALL_SOURCES
+}
+
+/// Whether an interrupt might have to run the user's code.
+#[inline]
+fn is_watched(hw: &Hardware) -> bool {
+    [IRQ1V, EVNTV, UPTV, KEYV, INSV].into_iter().fold(false, |any, vector| any | is_hooked(hw, vector))
+}
+
+#[inline]
+fn polls_keys(hw: &Hardware) -> bool {
+    (hw.ram[NEWEST_KEY] | hw.ram[OLDER_KEY]) & hw.ram[KEYS_ARE_POLLED] != 0
 }
 
 impl Os {
@@ -48,9 +59,7 @@ impl Os {
     #[inline]
     pub fn interrupt(&mut self, hw: &mut Hardware) -> bool {
         let sources = own_sources(hw);
-        let is_watched =
-            [IRQ1V, EVNTV, UPTV, KEYV, INSV].into_iter().fold(false, |any, vector| any | is_hooked(hw, vector));
-        if sources == 0 || is_watched {
+        if sources == 0 || is_watched(hw) {
             return false;
         }
         hw.acknowledge(sources);
@@ -76,10 +85,7 @@ impl Os {
     #[inline]
     fn serve(&mut self, hw: &mut Hardware, sources: u8) {
         if sources & VSYNC != 0 {
-            hw.charge(VSYNC_CYCLES);
-            hw.ram[VSYNC_COUNT] = hw.ram[VSYNC_COUNT].wrapping_sub(1);
-            vdu::vsync(hw);
-            self.raise_event(hw, event::VSYNC, 0, 0);
+            self.vertical_sync(hw);
         }
         if sources & CENTISECOND != 0 {
             self.centisecond(hw);
@@ -92,8 +98,22 @@ impl Os {
         }
     }
 
+    /// Whether the regular interrupts have nothing to do but count. `quiet` relies on this covering all else they do.
+    pub(super) fn only_keeps_time(&self, hw: &Hardware) -> bool {
+        let has_printing = hw.ram[super::buffers::Buffer::PRINTER.idle_flag()] & 0x80 == 0;
+        !(is_watched(hw) || sound::is_busy(hw) || polls_keys(hw) || has_printing)
+    }
+
     #[inline]
-    fn centisecond(&mut self, hw: &mut Hardware) {
+    pub(super) fn vertical_sync(&mut self, hw: &mut Hardware) {
+        hw.charge(VSYNC_CYCLES);
+        hw.ram[VSYNC_COUNT] = hw.ram[VSYNC_COUNT].wrapping_sub(1);
+        vdu::vsync(hw);
+        self.raise_event(hw, event::VSYNC, 0, 0);
+    }
+
+    #[inline]
+    pub(super) fn centisecond(&mut self, hw: &mut Hardware) {
         hw.charge(CENTISECOND_CYCLES);
         if clock::tick(hw) {
             self.raise_event(hw, event::INTERVAL_TIMER, 0, 0);
@@ -103,14 +123,14 @@ impl Os {
         if sound::is_busy(hw) {
             self.play_sounds(hw);
         }
-        if (hw.ram[NEWEST_KEY] | hw.ram[OLDER_KEY]) & hw.ram[KEYS_ARE_POLLED] != 0 {
+        if polls_keys(hw) {
             self.call_keyboard(hw, keyboard::POLL);
         }
         self.poll_printer_driver(hw);
     }
 
     #[inline]
-    fn conversion_done(&mut self, hw: &mut Hardware) {
+    pub(super) fn conversion_done(&mut self, hw: &mut Hardware) {
         hw.charge(CONVERSION_CYCLES);
         let channel = hw.ram[ADC_CHANNEL];
         if !(1..=ADC_CHANNEL_COUNT).contains(&channel) {

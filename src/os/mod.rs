@@ -20,6 +20,7 @@ mod memory;
 mod osbyte;
 mod osword;
 mod output;
+mod quiet;
 mod reset;
 mod rom;
 mod soft_keys;

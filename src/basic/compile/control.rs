@@ -16,7 +16,7 @@ impl Compiler<'_> {
         self.cost += pace::IF;
         self.expression_of(Kind::Integer)?;
         let found = self.ram.scan(self.at, |byte| byte == token::ELSE);
-        let cost = (pace::FALSE_IF + pace::FALSE_IF_BYTE * u64::from(found - self.at)) as u32;
+        let cost = (pace::FALSE_IF + pace::FALSE_IF_BYTE * u64::from(found - self.at)) as u16;
         let key = found + u16::from(self.ram.text_at(found) == token::ELSE);
         self.emit(Op::JumpIfZero { key, cost });
         if self.eat(token::THEN) {

@@ -4,7 +4,9 @@ use super::{Compiler, INTEGER, REAL, STRING, TAGGED, Type};
 use crate::basic::error::{Fault, Result};
 use crate::basic::memory::{self, CR, MAX_STRING, Memory};
 use crate::basic::number::{self, Number, Real};
-use crate::basic::op::{File, Function, IntOperand, Kind, Op, Place, Routine, Service, StringOp, System, Unary};
+use crate::basic::op::{
+    Element, File, Function, IntOperand, Kind, Op, Place, Routine, Service, StringOp, System, Unary,
+};
 use crate::basic::pace;
 use crate::language::token;
 
@@ -255,6 +257,7 @@ impl Compiler<'_> {
         self.holding(STRING, |this| this.deeper(2, arguments))?;
         let uses_buffer = |op: &Op| {
             matches!(op, Op::String(_) | Op::Service(_) | Op::Name(_) | Op::Call { .. })
+                || matches!(op, Op::LoadElement(Element { kind: Kind::String, .. }))
                 || matches!(op, Op::Fetch(Kind::String) | Op::Peek { place: Place::Text, .. })
         };
         if self.ops[push + 1..].iter().any(uses_buffer) {

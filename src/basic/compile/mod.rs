@@ -14,7 +14,7 @@ mod target;
 
 use super::error::{Fault, Result};
 use super::memory::{CR, LINE_BUFFER, Memory};
-use super::op::{Arrival, Command, Dialect, Header, Kind, Op, Service, StringOp};
+use super::op::{Arrival, Command, Dialect, Element, Header, Kind, Op, Service, StringOp};
 use super::pace;
 use super::program::Line;
 use crate::hardware::Ram;
@@ -177,8 +177,21 @@ impl<'a> Compiler<'a> {
         self.at = end;
     }
 
+    /// Adds an op, or merges it with the last if there is one op that does both.
     fn emit(&mut self, op: Op) {
-        self.ops.push(op);
+        let fused = match (self.ops.last(), op) {
+            (Some(&Op::CompareInt(relation, operand)), Op::JumpIfZero { key, cost }) => {
+                Op::JumpUnless { relation, operand, key, cost }
+            }
+            (Some(&Op::LoadInt(address)), Op::Element(element)) => {
+                Op::Element(Element { subscript: Some(address), ..element })
+            }
+            (Some(&Op::Element(element)), Op::Fetch(_)) => Op::LoadElement(element),
+            (Some(&Op::Element(element)), Op::Push) => Op::PushElement(element),
+            _ => return self.ops.push(op),
+        };
+        self.ops.pop();
+        self.ops.push(fused);
     }
 
     fn emit_string(&mut self, op: StringOp) {

@@ -4,7 +4,7 @@ use super::{Compiler, INTEGER, TAGGED, Type};
 use crate::basic::error::{Fault, Result};
 use crate::basic::heap::{self, Array, Name};
 use crate::basic::memory::{self, Memory};
-use crate::basic::op::{IntOperand, Kind, NameOp, Op, Place, StringOp};
+use crate::basic::op::{Element, IntOperand, Kind, NameOp, Op, Place, StringOp};
 use crate::basic::pace;
 use crate::language::is_name_byte;
 
@@ -160,7 +160,7 @@ impl Compiler<'_> {
             }
         };
         self.held = held;
-        self.emit(Op::Element { first: array.elements(), count, size: kind.size() });
+        self.emit(Op::Element(Element { first: array.elements(), count, kind, subscript: None }));
         Ok(())
     }
 

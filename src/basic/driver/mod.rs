@@ -288,7 +288,18 @@ impl Driver<'_> {
             self.basic.engine.begin(header);
         }
         let allowance = if is_watchful { 0 } else { self.hw.allowance(self.limit) };
-        match self.basic.engine.run(&self.basic.code, &mut self.hw.ram, allowance)? {
+        let mut pause = self.basic.engine.run(&self.basic.code, &mut self.hw.ram, allowance)?;
+        // The engine cannot tell whether a quiet interrupt has been served, unless the heap is in the OS's workspace.
+        if matches!(pause, Pause::TimeUp)
+            && !is_watchful
+            && self.hw.ram.word(memory::LOMEM) >= memory::ABOVE_WORKSPACE.start
+        {
+            let allowance = self.os.quiet_allowance(self.hw, self.limit);
+            if self.basic.engine.cycles < allowance {
+                pause = self.basic.engine.run(&self.basic.code, &mut self.hw.ram, allowance)?;
+            }
+        }
+        match pause {
             Pause::TimeUp => {}
             Pause::Uncompiled(key) => self.basic.seek(key),
             Pause::Service(service) => {

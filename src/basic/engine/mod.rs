@@ -13,12 +13,11 @@ pub use loops::open_loops;
 
 use super::code::Code;
 use super::error::{Fault, Result};
-use super::memory::{Memory, RAM_END, USER_ZERO_PAGE};
+use super::memory::{ABOVE_WORKSPACE, Memory, USER_ZERO_PAGE};
 use super::number::Real;
-use super::op::{Header, IntOperand, Kind, Op, Place, RealOperand, Service};
+use super::op::{Element, Header, IntOperand, Kind, Op, Place, RealOperand, Service};
 use super::{heap, pace, program};
 use crate::hardware::Ram;
-use crate::os::ESCAPE_FLAG;
 
 /// A number. Compiled code knows which field is meant, or else tags it. A string's bytes are in RAM.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,10 +50,10 @@ pub struct Engine {
     pub cycles: u64,
 }
 
-/// Whether an access to `size` bytes can go straight to RAM, with no device or pointer of BASIC's involved.
+/// Whether an access to `size` bytes can go straight to RAM: no device, interrupt or pointer of BASIC's is involved.
 #[inline(always)]
 fn is_plain(address: u16, size: u16) -> bool {
-    (USER_ZERO_PAGE..=RAM_END - size).contains(&address) && !(address..address + size).contains(&ESCAPE_FLAG)
+    [ABOVE_WORKSPACE, USER_ZERO_PAGE].iter().any(|range| (range.start..=range.end - size).contains(&address))
 }
 
 impl Engine {
@@ -62,6 +61,13 @@ impl Engine {
     pub fn unwind(&mut self) {
         self.waiting.clear();
         self.calls.clear();
+    }
+
+    /// Copies field by field: one wide read of a field that has just been written would stall the host.
+    #[inline(always)]
+    fn push(&mut self) {
+        let Accumulator { real, int, kind } = self.value;
+        self.waiting.push(Accumulator { real, int, kind });
     }
 
     #[inline(always)]
@@ -136,6 +142,13 @@ impl Engine {
                         jump!(key);
                     }
                 }
+                Op::JumpUnless { relation, operand, key, cost } => {
+                    let (left, right) = self.int_operands(ram, operand);
+                    if relation.test(left.cmp(&right)) == 0 {
+                        self.cycles += u64::from(cost);
+                        jump!(key);
+                    }
+                }
                 Op::Case { value, skip, cost } => {
                     if self.value.int == i32::from(value) {
                         self.cycles += u64::from(cost);
@@ -165,23 +178,25 @@ impl Engine {
                     }
                 }
                 Op::Name(op) => self.name_op(ram, op)?,
-                Op::Element { first, count, size } => {
-                    let index = subscript(self.value.int, count)?;
-                    self.value.int = first.wrapping_add(index.wrapping_mul(size)).into();
+                Op::Element(ref element) => self.value.int = self.element(ram, element)?.into(),
+                Op::PushElement(ref element) => {
+                    self.value.int = self.element(ram, element)?.into();
+                    self.push();
                 }
+                Op::LoadElement(ref element) => self.fetch(ram, element.kind, self.element(ram, element)?),
                 Op::Subscript { count, is_first } => {
                     let index = subscript(self.value.int, count)?;
                     let before = if is_first { 0 } else { self.pop().int as u16 };
                     self.value.int = before.wrapping_mul(count).wrapping_add(index).into();
                 }
 
-                Op::Push => self.waiting.push(self.value),
+                Op::Push => self.push(),
                 Op::Pop => self.value = self.pop(),
                 Op::PushAny { held } => {
                     if self.value.kind == Kind::String {
                         ram.push_buffer(held)?;
                     }
-                    self.waiting.push(self.value);
+                    self.push();
                 }
                 Op::Lift { depth } => {
                     let from = self.waiting.len().saturating_sub(usize::from(depth) + 1);
@@ -295,6 +310,12 @@ impl Engine {
     fn dividend(&mut self, dividend: i32, divisor: i32) -> Result<i32> {
         self.cycles += pace::DIVIDEND_BIT * values::bits(dividend);
         if divisor == 0 { Err(Fault::DivisionByZero) } else { Ok(if dividend == i32::MIN { 0 } else { dividend }) }
+    }
+
+    #[inline(always)]
+    fn element(&self, ram: &Ram, element: &Element) -> Result<u16> {
+        let index = subscript(element.subscript.map_or(self.value.int, |address| ram.long(address)), element.count)?;
+        Ok(element.first.wrapping_add(index.wrapping_mul(element.kind.size())))
     }
 
     #[inline(always)]

@@ -148,6 +148,10 @@ impl Video {
         self.next_vsync
     }
 
+    pub(super) fn shortest_field(&self) -> u64 {
+        self.periods[0].min(self.periods[1])
+    }
+
     #[inline]
     pub(super) fn pass_vsync(&mut self) {
         self.vsyncs = [self.next_vsync, self.vsyncs[0], self.vsyncs[1]];
