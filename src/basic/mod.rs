@@ -19,6 +19,8 @@ mod op;
 mod pace;
 mod program;
 mod rom;
+#[cfg(test)]
+mod tests;
 
 pub use driver::{Basic, Exit};
 pub use error::BasicError;

@@ -242,6 +242,8 @@ pub enum Op {
         place: Place,
         held: u16,
     },
+    /// Checks the address after `$`, which may not be in zero page.
+    TextAddress,
     /// Writes to the address that is waiting.
     Store(Place),
     /// Gives the address of a name that did not exist when it was compiled.
@@ -366,6 +368,10 @@ pub enum StringOp {
     },
     /// A literal with doubled quotes in it.
     Quoted {
+        at: u16,
+    },
+    /// A literal that ends with its line.
+    Unclosed {
         at: u16,
     },
     Load(u16),

@@ -111,7 +111,13 @@ impl Compiler<'_> {
         if self.peek() != b'"' {
             return self.layout_item();
         }
-        let found = self.literal()?;
+        let opening = self.at;
+        let found = self.literal().or_else(|fault| {
+            // A prompt is printed as it is read, so it appears even if it is never closed.
+            self.emit_string(StringOp::Unclosed { at: opening });
+            self.tag(STRING);
+            self.console(Console::Print { hex: false }).and(Err(fault))
+        })?;
         self.tag(found);
         self.console(Console::Print { hex: false }).map(|()| true)
     }

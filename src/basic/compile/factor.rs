@@ -209,6 +209,9 @@ impl Compiler<'_> {
                 self.expression_of(Kind::String)?;
                 self.comma()?;
                 self.holding(STRING, |this| this.expression_of(Kind::String))?;
+                if !matches!(self.peek(), b',' | b')') {
+                    return Err(Fault::MissingComma);
+                }
                 self.around_string(|this| this.optional_last_argument(1))?;
                 (StringOp::Instr, 0, INTEGER)
             }

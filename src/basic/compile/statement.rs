@@ -6,6 +6,7 @@ use crate::basic::error::{Fault, Result};
 use crate::basic::memory::{self, CR, LINE_BUFFER, Memory};
 use crate::basic::op::{Command, Console, File, IntOperand, Kind, Op, Place, Routine, Service, StringOp, System};
 use crate::basic::pace;
+use crate::basic::program::HEADER_SIZE;
 use crate::language::{MAX_LINE_NUMBER, decode_line_number, token};
 
 const SOUND_ARGUMENTS: u8 = 4;
@@ -211,8 +212,11 @@ impl Compiler<'_> {
         self.cost += pace::RESTORE;
         if self.at_end_of_statement() {
             self.int(self.ram.page().into());
-        } else if let Some(key) = self.line_key()? {
-            self.int(key.into());
+        } else {
+            // READ starts inside the line, so it takes a comma there for its own even if the line is not DATA.
+            let key = self.line_key()?;
+            self.ops.extend(key.map(|key| Op::Int(key.into())));
+            self.emit(Op::AddInt(IntOperand::Constant(HEADER_SIZE.into())));
         }
         self.end_of_statement()?;
         self.emit(Op::StorePointer(memory::DATA_POINTER));

@@ -61,6 +61,9 @@ impl Compiler<'_> {
         self.at += 1;
         self.cost += pace::INDIRECTION;
         self.factor_of(Kind::Integer)?;
+        if indirect == Place::Text {
+            self.emit(Op::TextAddress);
+        }
         Ok(Some(Target { place: indirect, address: Address::Computed }))
     }
 

@@ -31,12 +31,15 @@ impl Driver<'_> {
     }
 
     fn emit(&mut self, start: u16, end: u16) {
-        let code = std::mem::take(&mut self.basic.gathered);
+        let mut code = std::mem::take(&mut self.basic.gathered);
         let (address, opt) = (self.hw.ram.long(P_PERCENT), self.hw.ram.byte(OPT));
         let counters: &[u16] = if opt >= OPT_OFFSET { &[O_PERCENT, P_PERCENT] } else { &[P_PERCENT] };
         let destination = self.hw.ram.word(counters[0]);
-        for (offset, &byte) in (0..).zip(&code) {
-            self.hw.write(destination.wrapping_add(offset), byte);
+        for (offset, byte) in (0..).zip(&mut code) {
+            let address = destination.wrapping_add(offset);
+            self.hw.write(address, *byte);
+            // The listing shows what memory then holds.
+            *byte = self.hw.peek(address);
         }
         for &counter in counters {
             self.hw.ram.set_long(counter, self.hw.ram.long(counter).wrapping_add(code.len() as i32));

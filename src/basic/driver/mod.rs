@@ -340,8 +340,8 @@ impl Driver<'_> {
     /// Carries out the service at the engine's PC, and moves on.
     fn serve(&mut self, service: Service) -> Step {
         match service {
-            Service::Peek { place, held } => self.peek(place, held)?,
-            Service::Poke(place) => self.poke(place)?,
+            Service::Peek { place, held } => self.peek(place, held),
+            Service::Poke(place) => self.poke(place),
             Service::Console(action) => self.console(action)?,
             Service::System(call) => self.system(call)?,
             Service::File(call) => self.file(call)?,

@@ -183,7 +183,7 @@ impl Driver<'_> {
     }
 
     /// Indirection by the bus.
-    pub(super) fn peek(&mut self, place: Place, held: u16) -> Step {
+    pub(super) fn peek(&mut self, place: Place, held: u16) {
         let address = self.basic.engine.value.int as u16;
         if place == Place::Text {
             return self.peek_text(address);
@@ -198,12 +198,10 @@ impl Driver<'_> {
         }
         self.hw.ram.set_word(STACK, stack);
         self.basic.engine.value.int = i32::from_le_bytes(bytes);
-        Ok(())
     }
 
     /// With no carriage return in 256 bytes, the length wraps round to nothing.
-    fn peek_text(&mut self, address: u16) -> Step {
-        let address = text_address(address)?;
+    fn peek_text(&mut self, address: u16) {
         let mut length = 0;
         while length <= MAX_STRING as u16 {
             let byte = self.hw.read(address.wrapping_add(length));
@@ -215,13 +213,12 @@ impl Driver<'_> {
         }
         self.spend(pace::STRING_BYTE * u64::from(length));
         self.hw.ram.set_string_length(length.into());
-        Ok(())
     }
 
-    pub(super) fn poke(&mut self, place: Place) -> Step {
+    pub(super) fn poke(&mut self, place: Place) {
         let address = self.basic.engine.pop().int as u16;
         if place == Place::Text {
-            let (address, length) = (text_address(address)?, self.hw.ram.string_length() as u16);
+            let length = self.hw.ram.string_length() as u16;
             self.hw.ram.terminate_string();
             self.spend(pace::STRING_BYTE * u64::from(length));
             for offset in 0..=length {
@@ -233,11 +230,5 @@ impl Driver<'_> {
                 self.hw.write(address.wrapping_add(offset), byte);
             }
         }
-        Ok(())
     }
-}
-
-/// `$` may not be used on zero page.
-fn text_address(address: u16) -> Result<u16, Fault> {
-    if address >> 8 == 0 { Err(Fault::StringRange) } else { Ok(address) }
 }

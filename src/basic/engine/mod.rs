@@ -172,6 +172,8 @@ impl Engine {
                     (Place::Word, address) if is_plain(address, 4) => self.value.int = ram.long(address),
                     _ => pause!(Pause::Service(Service::Peek { place, held })),
                 },
+                Op::TextAddress if self.value.int as u16 >> 8 == 0 => return Err(Fault::StringRange),
+                Op::TextAddress => {}
                 Op::Store(place) => {
                     if !self.store(ram, place)? {
                         pause!(Pause::Service(Service::Poke(place)));

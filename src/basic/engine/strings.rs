@@ -16,6 +16,7 @@ impl Engine {
         match op {
             StringOp::Literal { at, length } => ram.load_string(at, length.into()),
             StringOp::Quoted { at } => self.read_item(ram, at).map(drop)?,
+            StringOp::Unclosed { at } => drop(self.read_item(ram, at)),
             StringOp::Load(address) => self.load_string(ram, address),
             StringOp::Store(address) => self.store_string(ram, address)?,
             StringOp::Push { held } => ram.push_buffer(held)?,
@@ -142,7 +143,10 @@ impl Engine {
         loop {
             let byte = ram.text_at(at);
             match byte {
-                CR if quoted => return Err(Fault::MissingQuote),
+                CR if quoted => {
+                    ram.set_string_length(length.into());
+                    return Err(Fault::MissingQuote);
+                }
                 CR | b',' if !quoted => break,
                 b'"' if quoted => {
                     at += 1;
