@@ -342,6 +342,10 @@ pub enum Op {
         place: Place,
         address: Option<u16>,
     },
+    /// Raises "No room" unless the stack could take the numbers.
+    Room {
+        held: u16,
+    },
     /// Moves an address that waits `depth` from the top to the top.
     Lift {
         depth: u8,

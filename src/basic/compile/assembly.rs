@@ -1,7 +1,7 @@
 //! The statements of the inline assembler.
 
 use super::target::{Address, Target};
-use super::{Compiler, INTEGER};
+use super::{Compiler, INTEGER, Type};
 use crate::basic::assembler::{self, Form, Indirect, Syntax, Word};
 use crate::basic::error::{Fault, Result};
 use crate::basic::memory::{self, CR, Memory};
@@ -15,13 +15,13 @@ const LETTER_BITS: u8 = 0x1F;
 
 impl Compiler<'_> {
     pub(super) fn enter_assembler(&mut self) -> Result<()> {
-        self.set_opt(|this| Ok(this.emit(Op::Int(DEFAULT_OPT.into()))))?;
+        self.set_opt(|this| Ok(this.int(DEFAULT_OPT.into())))?;
         self.assembly(Assembly::Continue(self.at))
     }
 
     pub(super) fn assembler_statement(&mut self) -> Result<()> {
         if self.eat(b']') {
-            return self.set_opt(|this| Ok(this.emit(Op::Int(memory::NOT_ASSEMBLING.into()))));
+            return self.set_opt(|this| Ok(this.int(memory::NOT_ASSEMBLING.into())));
         }
         let start = self.at;
         self.cost += pace::ASSEMBLE;
@@ -44,9 +44,9 @@ impl Compiler<'_> {
         self.service(Service::Assembly(action))
     }
 
-    fn set_opt(&mut self, value: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn set_opt(&mut self, value: impl FnOnce(&mut Self) -> Result<Type>) -> Result<()> {
         self.int(memory::OPT.into());
-        self.assign(Target { place: Place::Byte, address: Address::Computed }, |this| value(this).map(|()| INTEGER))
+        self.assign(Target { place: Place::Byte, address: Address::Computed }, value)
     }
 
     fn label(&mut self) -> Result<()> {
@@ -64,7 +64,7 @@ impl Compiler<'_> {
         self.cost += pace::MNEMONIC;
         let action = match word {
             Word::Opt => {
-                self.set_opt(|this| this.expression_of(Kind::Integer))?;
+                self.set_opt(Self::expression)?;
                 Assembly::Number { size: 0 }
             }
             Word::Equ => {

@@ -109,6 +109,12 @@ impl Compiler<'_> {
             return Err(Fault::Arguments);
         }
 
+        // The real machine stacks the last argument too, so there must be room for it.
+        let held = self.held + ARGUMENT_TAG;
+        match parameters[count - 1].kind() {
+            Kind::String => self.ops.extend([StringOp::Push { held }, StringOp::Pop].map(Op::String)),
+            kind => self.emit(Op::Room { held: held + kind.size() }),
+        }
         for (index, &parameter) in parameters.iter().enumerate().rev() {
             if index + 1 < parameters.len() {
                 self.emit(if parameter.kind() == Kind::String { Op::String(StringOp::Pop) } else { Op::Pop });

@@ -115,6 +115,8 @@ impl Compiler<'_> {
             self.int(rom::DEFAULT_HANDLER.into());
         } else {
             self.int(self.at.into());
+            // The first byte is passed unseen, so with no handler on this line the next line is skipped too.
+            self.at = self.at.saturating_add(1).min(memory::RAM_END);
             self.skip_line();
         }
         self.emit(Op::StorePointer(memory::ERROR_HANDLER));

@@ -142,8 +142,7 @@ impl Compiler<'_> {
             token::PI => Ok(self.gives(Op::Real(Real::PI), REAL)),
             token::RND if self.eat_here(b'(') => {
                 self.cost += pace::RND_ARGUMENT;
-                self.deeper(2, |this| this.expression_of(Kind::Integer))?;
-                self.close_bracket()?;
+                self.deeper(2, |this| this.last_argument(Kind::Integer))?;
                 Ok(self.gives(Op::RandomWithArgument, TAGGED))
             }
             token::RND => {
@@ -209,9 +208,6 @@ impl Compiler<'_> {
                 self.expression_of(Kind::String)?;
                 self.comma()?;
                 self.holding(STRING, |this| this.expression_of(Kind::String))?;
-                if !matches!(self.peek(), b',' | b')') {
-                    return Err(Fault::MissingComma);
-                }
                 self.around_string(|this| this.optional_last_argument(1))?;
                 (StringOp::Instr, 0, INTEGER)
             }
@@ -240,18 +236,20 @@ impl Compiler<'_> {
         Ok(self.gives(Op::String(op), result))
     }
 
-    fn last_argument(&mut self, kind: Kind) -> Result<()> {
+    /// An expression and the bracket after it. A missing bracket comes before any mismatch of type.
+    pub(super) fn last_argument(&mut self, kind: Kind) -> Result<()> {
         let found = self.expression()?;
         self.close_bracket()?;
         self.convert(found, kind)
     }
 
     fn optional_last_argument(&mut self, default: i32) -> Result<()> {
-        if self.eat(b',') {
-            return self.last_argument(Kind::Integer);
+        if self.eat(b')') {
+            self.int(default);
+            return Ok(());
         }
-        self.int(default);
-        self.close_bracket()
+        self.comma()?;
+        self.last_argument(Kind::Integer)
     }
 
     /// Compiles numeric arguments so that the string buffer is afterwards as it was before.

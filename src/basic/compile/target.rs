@@ -153,8 +153,7 @@ impl Compiler<'_> {
         let count = match array.dimensions {
             0 => return Err(Fault::Array),
             1 => {
-                self.expression_of(Kind::Integer)?;
-                self.close_bracket()?;
+                self.last_argument(Kind::Integer)?;
                 array.count(self.ram, 0)
             }
             _ => {
@@ -175,10 +174,10 @@ impl Compiler<'_> {
                 self.cost += pace::SUBSCRIPT;
                 self.emit(Op::Push);
             }
-            self.expression_of(Kind::Integer)?;
             if dimension + 1 == array.dimensions {
-                self.close_bracket()?;
+                self.last_argument(Kind::Integer)?;
             } else {
+                self.expression_of(Kind::Integer)?;
                 self.expect(b',', Fault::Array)?;
             }
             self.emit(Op::Subscript { count: array.count(self.ram, dimension), is_first });

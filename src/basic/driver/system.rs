@@ -125,7 +125,7 @@ impl Driver<'_> {
             System::Sound => self.osword_with_arguments::<4, 8>(OSWORD_SOUND, OS_BLOCK)?,
             System::Envelope => self.osword_with_arguments::<14, 14>(OSWORD_ENVELOPE, OS_BLOCK)?,
             System::Mode => self.mode(low)?,
-            System::Star { at } => drop(self.call_with_block(OSCLI, 0, at, &[])?),
+            System::Star { at } => _ = self.call_with_block(OSCLI, 0, at, &[])?,
             System::Oscli => {
                 self.hw.ram.terminate_string();
                 self.call_with_block(OSCLI, 0, STRING_BUFFER, &[])?;

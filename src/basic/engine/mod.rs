@@ -200,6 +200,7 @@ impl Engine {
                     }
                     self.push();
                 }
+                Op::Room { held } => ram.reserve(0, held).map(drop)?,
                 Op::Lift { depth } => {
                     let from = self.waiting.len().saturating_sub(usize::from(depth) + 1);
                     let moved = &mut self.waiting[from..];

@@ -16,7 +16,7 @@ impl Engine {
         match op {
             StringOp::Literal { at, length } => ram.load_string(at, length.into()),
             StringOp::Quoted { at } => self.read_item(ram, at).map(drop)?,
-            StringOp::Unclosed { at } => drop(self.read_item(ram, at)),
+            StringOp::Unclosed { at } => _ = self.read_item(ram, at),
             StringOp::Load(address) => self.load_string(ram, address),
             StringOp::Store(address) => self.store_string(ram, address)?,
             StringOp::Push { held } => ram.push_buffer(held)?,

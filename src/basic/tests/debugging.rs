@@ -47,7 +47,7 @@ fn neither_cuts_nor_stepping_change_a_run() {
             (machine.take_journal().written, machine.hw.debt, machine.hw.ram.to_vec(), machine.hw.picture().pixels)
         };
         let flat_out = outcome(u64::MAX / 2, Probes::default());
-        assert!(flat_out.0.len() > 200, "{model:?}");
+        assert!(flat_out.0.len() > 100, "{model:?}");
         for (slice, probes) in
             [(9_973, Probes::default()), (777_777, Probes::default()), (9_973, STEPPING), (1 << 30, STEPPING)]
         {

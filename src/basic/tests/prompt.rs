@@ -1,5 +1,6 @@
 //! Typing at the prompt. The expected text is a real Model B's.
 
+use crate::hardware::Key;
 use crate::machine::{Config, Input, Machine, Probes, Stop, Transcript};
 
 /// Everything that appears when the keys are typed, with their echo.
@@ -62,7 +63,11 @@ fn old_undoes_new() {
 fn auto_numbers_lines_until_escape() {
     let mut machine = Machine::new(Config::default());
     assert_eq!(typed(&mut machine, "AUTO 5,7\nA\n B\n"), ">AUTO 5,7\n    5 A\n   12  B\n   19 ");
-    assert_eq!(typed(&mut machine, "\x1b"), "\nEscape\n>");
+    machine.apply(&Input::KeyDown { key: Key::ESCAPE, symbol: None });
+    let limit = machine.cycles() + 100_000;
+    while machine.run(limit, Probes::default()) != Stop::Time {}
+    machine.apply(&Input::KeyUp(Key::ESCAPE));
+    assert_eq!(typed(&mut machine, ""), "\nEscape\n>");
     assert_eq!(typed(&mut machine, "LIST\n"), "LIST\n    5A\n   12 B\n>");
 }
 

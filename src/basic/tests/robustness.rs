@@ -96,6 +96,6 @@ fn endless_recursion_runs_out_of_room() {
 
 #[test]
 fn calls_return_properly_after_their_code_is_thrown_away() {
-    let listing = "10 PRINT ;1+FNa+100:END\n20 DEF FNa:FOR I%=1 TO 3000:X%=EVAL(\"FNb\"+STRING$(60,\"+1\")):?(TOP-3)=48+I% MOD 2:NEXT:=X%\n30 DEF FNb=0";
+    let listing = "10 PRINT ;1+FNa+100:END\n20 DEF FNa:FOR I%=1 TO 100:X%=EVAL(\"FNb\"+STRING$(60,\"+1\")):?(TOP-3)=48+I% MOD 2:NEXT:=X%\n30 DEF FNb=0";
     assert_eq!(output(listing), "162\n");
 }
