@@ -199,12 +199,19 @@ impl<'a> Pairing<'a> {
             Move::Wrap => {
                 let base = if is_full {
                     0.3
+                } else if in_remark
+                    && self.texts[state.texts].kind != Kind::Code
+                    && self.texts[state.texts].chars[0].is_lowercase()
+                {
+                    1.5
                 } else if dangles || in_remark {
                     3.5
                 } else {
                     6.0
                 };
                 let is_statement = self.start_costs[state.texts] <= looks::ASSIGNMENT;
+                let restarts_remark = in_remark && self.openness[state.texts].in_remark;
+                let base = base + 4.0 * f32::from(restarts_remark);
                 let is_junk = matches!(self.texts[state.texts].kind, Kind::Furniture);
                 if is_junk { 0.0 } else { base + 1.5 * f32::from(is_statement) + f32::from(gap == Some(false)) }
             }

@@ -77,6 +77,9 @@ fn is_doubtful(lines: &[Rows], index: usize, sequence: &Sequence) -> bool {
     !(in_step || cost <= NEAR_ENOUGH || half_in_step && cost <= 2.0 * NEAR_ENOUGH - 0.5)
 }
 
+/// One or two wrapped rows show a printer's width only if it is one of these.
+const USUAL_WIDTHS: [usize; 8] = [20, 40, 48, 50, 60, 64, 72, 80];
+
 struct Joiner {
     width: Option<usize>,
     /// Rows break at the width, even inside a word, and not between words.
@@ -110,7 +113,9 @@ impl Joiner {
         let indents = lines.iter().flat_map(|line| &line.rest).map(|piece| piece.indent);
         let hanging_indent = width::commonest(&indents.collect::<Vec<_>>()).unwrap_or(0);
 
-        let breaks_anywhere = at_width * 10 >= lengths.len() * 6 && (hanging_indent <= 1 || at_width > 4);
+        let is_usual = width.is_some_and(|width| USUAL_WIDTHS.iter().any(|usual| usual.abs_diff(width) <= 1));
+        let breaks_anywhere =
+            at_width * 10 >= lengths.len() * 6 && (hanging_indent <= 1 && (is_usual || at_width > 2) || at_width > 4);
         Self { width, breaks_anywhere, hanging_indent, words }
     }
 

@@ -47,6 +47,11 @@ pub fn statement_cost(chars: &[char]) -> f32 {
         ['1' | 'I', ' ', 'F', ..] => MISREAD_KEYWORD,
         _ if STATEMENT_WORDS.iter().any(|word| is_misreading_of(chars, word)) => MISREAD_KEYWORD,
         [first, ..] if first.is_ascii_alphabetic() => NAME,
+        ['"' | '\'' | '‘' | '“' | '~' | '-' | ',', rest @ ..]
+            if STATEMENT_WORDS.iter().any(|word| word.len() > 3 && rest.starts_with(word)) =>
+        {
+            MISREAD_KEYWORD
+        }
         _ => UNLIKE_CODE,
     }
 }
@@ -54,11 +59,14 @@ pub fn statement_cost(chars: &[char]) -> f32 {
 /// Whether a keyword follows something that may be a misread number or a margin mark.
 pub fn has_keyword_after_number(chars: &[char]) -> bool {
     let marks = chars.iter().take(8).take_while(|&&c| !c.is_ascii_uppercase() || looks_like_digit(c)).count();
-    let is_number =
-        |start: &[char]| start.iter().any(char::is_ascii_digit) || start.len() <= 4 && !start.contains(&' ');
-    (1..=marks)
-        .filter(|&split| is_number(&chars[..split]))
-        .any(|split| STATEMENT_WORDS.iter().any(|word| word.len() > 2 && chars[split..].starts_with(word)))
+    let is_number = |start: &[char]| {
+        start.iter().any(char::is_ascii_digit) || start.len() <= 5 && !start.contains(&' ') || start.len() <= 3
+    };
+    (1..=marks).filter(|&split| is_number(&chars[..split])).any(|split| {
+        STATEMENT_WORDS
+            .iter()
+            .any(|word| (word.len() > 2 || split > 2 && word[0] == 'I') && chars[split..].starts_with(word))
+    })
 }
 
 fn is_instruction(chars: &[char]) -> bool {

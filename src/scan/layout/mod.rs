@@ -36,7 +36,10 @@ fn among_prose(pieces: &[piece::Piece]) -> Vec<Listing> {
     let mut roles = roles::assign(&pieces, &widths, &sequence);
     for _ in 0..REFINEMENTS {
         sequence.refine(&pieces, &roles);
-        roles = roles::assign(&pieces, &widths, &sequence);
+        let earlier = std::mem::replace(&mut roles, roles::assign(&pieces, &widths, &sequence));
+        if earlier == roles {
+            break;
+        }
     }
     let (mut listings, mut citations) = prose::set_quotations_apart(lines::build(&pieces, &roles, &sequence));
     citations.extend(prose::citations(&pieces, &roles));

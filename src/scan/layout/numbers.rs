@@ -8,11 +8,11 @@ use crate::language::NUMBER_WIDTH;
 /// What each digit is often read as, and what it is sometimes read as.
 const LOOKALIKES: [(&str, &str); 10] = [
     ("OoQ@", "DCGU©®°()Øø¢ea6892"),
-    ("lIi|", "Lt!T][jJfA)74"),
+    ("lIiL|", "t!T][jJfA)74"),
     ("Zz", "?R37"),
     ("", "SsBJ§$%5892"),
     ("hA", "kLUHuYdyMN¥{"),
-    ("Ss§", "$B3689"),
+    ("Ss§", "$BEF3689"),
     ("Gb", "S§&éE€5084"),
     ("T", "J?/FY12"),
     ("B", "S§&$g03569"),
@@ -121,7 +121,9 @@ impl Misreadings {
                     (before[index] + read).min(before[index + 1] + LOST).min(costs[index] + added).min(doubled_before);
             }
         }
-        costs[0] = costs[0].min(WHOLLY_LOST);
+        for (length, cost) in costs.iter_mut().enumerate().take(chars.len().min(2) + 1) {
+            *cost = cost.min(WHOLLY_LOST + length as f32);
+        }
         costs
     }
 

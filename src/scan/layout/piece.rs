@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::looks;
 use crate::language::NUMBER_WIDTH;
-use crate::scan::document::{Document, Origin};
+use crate::scan::document::{Document, Origin, Print, Row};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -84,9 +84,10 @@ pub fn pieces(document: &Document) -> Vec<Piece> {
             }
             continue;
         }
+        let kind = classify(&chars);
         pieces.push(Piece {
             origins: (indent..indent + chars.len()).map(|column| Origin { row: index, column }).collect(),
-            kind: classify(&chars),
+            kind: if kind != Kind::Code && is_in_page_margin(&document.rows, index) { Kind::Furniture } else { kind },
             on_grid: row.print.as_ref().is_some_and(|print| print.on_grid),
             chars,
             indent,
@@ -100,8 +101,23 @@ pub fn pieces(document: &Document) -> Vec<Piece> {
     pieces
 }
 
+/// Whether a row is a folio or the like: in ordinary type, with a number, and set apart at the top or bottom of a page.
+fn is_in_page_margin(rows: &[Row], index: usize) -> bool {
+    let print = |index: usize| rows.get(index).and_then(|row| row.print.as_ref());
+    let Some(this) = print(index).filter(|this| !this.on_grid) else { return false };
+    let mut neighbours =
+        [print(index.wrapping_sub(1)), print(index + 1)].into_iter().flatten().filter(|other| other.page == this.page);
+    let is_apart = |other: &Print| {
+        other.bounds.top.abs_diff(this.bounds.top) > 2 * this.bounds.height().max(other.bounds.height())
+    };
+    let is_digit = |c: char| c.is_ascii_digit();
+    let has_number = rows[index].text.starts_with(is_digit) || rows[index].text.ends_with(is_digit);
+    has_number && neighbours.next().is_some_and(is_apart) && neighbours.next().is_none()
+}
+
 fn classify(chars: &[char]) -> Kind {
-    if chars.starts_with(&['`'; 3]) || chars.starts_with(&['~'; 3]) || is_box_edge(chars) {
+    let is_command = matches!(chars, ['>', 'R', 'U', 'N'] | ['>', 'L', 'I', 'S', 'T', ..] | ['>', 'N', 'E', 'W']);
+    if is_command || chars.starts_with(&['`'; 3]) || chars.starts_with(&['~'; 3]) || is_box_edge(chars) {
         return Kind::Furniture;
     }
     let body = &chars[chars.iter().take_while(|c| c.is_ascii_digit()).count()..];
@@ -112,7 +128,7 @@ fn classify(chars: &[char]) -> Kind {
     let is_wordy = words >= 4 && plain * 10 >= words * 6 && symbols <= words / 2 + 1;
     if looks::statement_cost(body) <= looks::ASSIGNMENT && !(is_wordy && looks::is_sentence_with_keyword(&text)) {
         Kind::Code
-    } else if looks::has_keyword_after_number(chars) && (!is_wordy || text.contains("REM")) {
+    } else if looks::has_keyword_after_number(chars) && (!is_wordy || !looks::is_sentence_with_keyword(&text)) {
         Kind::Code
     } else if is_wordy {
         Kind::Prose

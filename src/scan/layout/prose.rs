@@ -10,6 +10,7 @@ use super::roles::Role;
 /// A run of more lines than this is a listing, whatever its numbers.
 const LONGEST_QUOTATION: usize = 8;
 const LONGEST_NAME: usize = 40;
+const WORDS_IN_TITLE: usize = 6;
 /// A sentence is cut off this many bytes from the number that it cites.
 const SENTENCE_REACH: usize = 240;
 
@@ -153,7 +154,9 @@ pub fn name(listings: &mut [Listing], pieces: &[Piece]) {
 }
 
 fn name_in_remark(listing: &Listing) -> Option<String> {
-    listing.lines.iter().take(3).find_map(|line| tidy_name(line.text.trim_start().strip_prefix("REM")?))
+    let opening =
+        listing.lines.iter().take(3).map(|line| line.text.trim_start()).take_while(|text| !text.starts_with("DEF"));
+    opening.filter_map(|text| text.strip_prefix("REM")).find_map(tidy_name)
 }
 
 fn title(piece: &Piece) -> Option<String> {
@@ -163,6 +166,7 @@ fn title(piece: &Piece) -> Option<String> {
     let is_heading = matches!(piece.kind, Kind::Words | Kind::Prose)
         && text.starts_with(char::is_uppercase)
         && text.len() <= LONGEST_NAME
+        && text.split(' ').count() <= WORDS_IN_TITLE
         && !text.ends_with(['.', ',', ':', ';', '?', ')'])
         && !NOT_TITLES.iter().any(|words| text.to_lowercase().starts_with(words));
     tidy_name(text).filter(|_| is_heading)

@@ -45,6 +45,14 @@ struct OpenLine {
     text_length: usize,
     openness: Openness,
     interruption: usize,
+    on_grid: bool,
+}
+
+impl OpenLine {
+    /// A PDF may put the assembler's backslash in a row of its own.
+    fn awaits_comment(&self) -> bool {
+        self.openness.in_remark && self.last_row_length == 1
+    }
 }
 
 /// One way to take the start of a row as a number.
@@ -180,6 +188,7 @@ impl RowInContext<'_> {
             text_length: self.piece.chars.len() - split,
             openness: Openness::default(),
             interruption: 0,
+            on_grid: self.piece.on_grid,
         };
         let hypothesis = Hypothesis {
             cost: from.cost + self.ending_cost(from) + reading.cost + if opens_listing { opening } else { following },
@@ -202,7 +211,7 @@ impl RowInContext<'_> {
         let dangles = line.openness.dangles();
         let mut cost = match fullness {
             _ if line.text_length == 0 => 0.5 + 1.2 * looks::statement_cost(&piece.chars),
-            _ if piece.chars[0] == '\\' || line.openness.in_remark && line.last_row_length == 1 => 0.5,
+            _ if piece.chars[0] == '\\' || line.awaits_comment() => 0.5,
             Fullness::Full => 0.2,
             Fullness::Nearly if dangles => 0.8,
 
@@ -270,11 +279,16 @@ impl RowInContext<'_> {
                     4.0 + numbers::likeness(&piece.chars)
                 }
             }
-            Kind::Scrap if !in_listing => 1.0,
+            Kind::Scrap if !in_listing => 1.0 + numbers::likeness(&piece.chars) / 2.0,
             Kind::Scrap if piece.leading_digits() == piece.chars.len() => 5.0,
             Kind::Scrap if piece.chars.len() < 4 => 3.5,
             Kind::Scrap => 8.0,
         };
+        // Type of another kind, however much, does not end a printed row that was cut short by its column or page.
+        if let Some(line) = from.line.filter(|line| line.on_grid && !piece.on_grid && piece.kind != Kind::Code) {
+            let line = Some(OpenLine { interruption: 1, ..line }).filter(|line| self.fullness(line) == Fullness::Full);
+            return (Hypothesis { cost: from.cost + 0.2, line, ..*from }, Role::Dropped);
+        }
         let interrupted = from.line.map(|line| OpenLine { interruption: line.interruption + 1, ..line });
         let line = interrupted.filter(|line| {
             line.interruption <= LONGEST_INTERRUPTION
@@ -284,7 +298,12 @@ impl RowInContext<'_> {
         // Leaving is paid for with the first row that is dropped, since that is when rivals are compared.
         let leaving = match from.line {
             Some(line) if line.interruption == 0 && piece.kind != Kind::Furniture => {
-                let is_expected = self.fullness(&line) == Fullness::Full && piece.leading_digits() < piece.chars.len();
+                let is_expected = self.fullness(&line) == Fullness::Full && piece.leading_digits() < piece.chars.len()
+                    || line.openness.in_string && self.has_free_text()
+                    || line.awaits_comment()
+                    || line.openness.is_free_text()
+                        && piece.kind == Kind::Words
+                        && self.fullness(&line) == Fullness::Nearly;
                 LEAVING_LISTING + if is_expected { 1.5 + numbers::likeness(&piece.chars) } else { 0.0 }
             }
             Some(_) if line.is_none() => self.ending_cost(from),

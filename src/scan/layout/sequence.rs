@@ -123,7 +123,9 @@ impl Sequence {
         }
         let regular = 0.8 * usual + 0.2 * f32::from(step == last_step && (step < 3 || number.is_multiple_of(5)));
         let back_in_step = 0.3 * f32::from(!previous.is_multiple_of(10) && number == (previous / 10 + 1) * 10);
-        let irregular = round_chance(previous, number) * if self.is_target(number) { 4.0 } else { 1.0 };
+        let is_next_target = self.targets.range(previous + 1..).next() == Some(&number);
+        let irregular = round_chance(previous, number) * if self.is_target(number) { 4.0 } else { 1.0 }
+            + 0.03 * f32::from(is_next_target);
         -((1.0 - self.irregularity) * regular + self.irregularity * irregular + back_in_step).min(1.0).ln()
     }
 

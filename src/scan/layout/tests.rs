@@ -97,10 +97,15 @@ fn misread_numbers_are_mended_from_the_sequence() {
 }
 
 #[test]
+fn numbers_whose_zeros_are_all_letters_are_not_taken_for_a_clean_listing() {
+    check("1O CLS\n2O PRINT 1\n3O END\n", "10 CLS\n20 PRINT 1\n30 END\n");
+}
+
+#[test]
 fn a_number_is_parted_from_text_that_touches_it() {
     check(
         "10MODE4\n2OON ERROR END\n301F A=1 THEN B=2\n4OREPEAT\n5@x=1\n600y=2\n70END\n",
-        "10MODE4\n20ON ERROR END\n301F A=1 THEN B=2\n40REPEAT\n50x=1\n60y=2\n70END\n",
+        "10MODE4\n20ON ERROR END\n30 1F A=1 THEN B=2\n40REPEAT\n50x=1\n60y=2\n70END\n",
     );
 }
 
@@ -124,10 +129,10 @@ fn a_column_of_numbers_is_paired_with_its_text() {
 
 #[test]
 fn the_end_of_a_line_may_be_filed_among_the_numbers() {
-    let scan = "10 PRINT \"The heron sleeps beside th\ne pond\"\n20\n30\n(2)\n40\nCLS\n\
+    let scan = "10 PRINT \"A thin heron stands near th\ne pond\"\n20\n30\n(2)\n40\nCLS\n\
         DIM frog(2),lily(2),heron(2),newts\nEND\n";
     let lines =
-        "10 PRINT \"The heron sleeps beside the pond\"\n20 CLS\n30 DIM frog(2),lily(2),heron(2),newts(2)\n40 END\n";
+        "10 PRINT \"A thin heron stands near the pond\"\n20 CLS\n30 DIM frog(2),lily(2),heron(2),newts(2)\n40 END\n";
     check(scan, lines);
 }
 

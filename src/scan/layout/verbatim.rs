@@ -1,7 +1,10 @@
 //! Recognises a document that is already a listing, one whole line to a row, and takes it just as it is.
 
 use super::listing::{Listing, ScannedLine};
+use super::looks;
+use super::numbers::looks_like_digit;
 use super::piece::{Kind, Piece};
+use crate::language::{NUMBER_WIDTH, Source};
 use crate::scan::document::{Document, Origin};
 
 pub fn listings(document: &Document, pieces: &[Piece]) -> Option<Vec<Listing>> {
@@ -14,11 +17,7 @@ pub fn listings(document: &Document, pieces: &[Piece]) -> Option<Vec<Listing>> {
         let is_round = |index: usize| numbers.get(index).is_some_and(|number| number.is_multiple_of(10));
         pieces[index].kind == Kind::Prose && !is_round(index) && is_round(index.wrapping_sub(1)) && is_round(index + 1)
     };
-    let ascends = numbers.is_sorted_by(|a, b| a < b);
-    if !document.pages.is_empty()
-        || (0..numbers.len()).any(is_page_header)
-        || !ascends && ((0..numbers.len()).any(is_folio) || is_damaged(pieces))
-    {
+    if (0..numbers.len()).any(|index| is_folio(index) || is_page_header(index)) || is_damaged(pieces, &numbers) {
         return None;
     }
     let mut listings: Vec<Listing> = Vec::new();
@@ -41,13 +40,33 @@ pub fn listings(document: &Document, pieces: &[Piece]) -> Option<Vec<Listing>> {
     Some(listings)
 }
 
-/// A typed program may have a mistake or two, but OCR spoils more lines than that.
-fn is_damaged(pieces: &[Piece]) -> bool {
-    let faulty = pieces
-        .iter()
-        .filter(|piece| super::looks::statement_cost(&piece.chars[piece.leading_digits()..]) > 1.5)
-        .count();
-    faulty > 1 + pieces.len() / 20
+/// A typed program may have mistakes, and lines out of order. OCR shows itself by mistakes that touch the numbers.
+fn is_damaged(pieces: &[Piece], numbers: &[u16]) -> bool {
+    let runs_on = |piece: &Piece| {
+        let rest = &piece.chars[piece.leading_digits()..];
+        let lookalikes = rest.iter().take(NUMBER_WIDTH).take_while(|&&c| looks_like_digit(c)).count();
+        looks::statement_cost(rest) > looks::ASSIGNMENT
+            && (1..=lookalikes).any(|split| looks::statement_cost(&rest[split..]) <= looks::ASSIGNMENT)
+    };
+    let ascends = numbers.is_sorted_by(|a, b| a < b);
+    if ascends && !pieces.iter().any(runs_on) {
+        return false;
+    }
+    let text = pieces.iter().map(Piece::text).collect::<Vec<_>>().join("\n");
+    let source = Source::parse(&text);
+    let faulty = || {
+        source
+            .rows
+            .iter()
+            .take(pieces.len())
+            .enumerate()
+            .filter(|(_, row)| !row.parsed.errors.is_empty())
+            .map(|(index, _)| index)
+    };
+    let is_out_of_order =
+        |index: usize| !numbers[index.saturating_sub(1)..numbers.len().min(index + 2)].is_sorted_by(|a, b| a < b);
+    faulty().any(|index| is_out_of_order(index) || runs_on(&pieces[index]))
+        || !ascends && faulty().count() > 1 + pieces.len() / 20
 }
 
 fn line(document: &Document, piece: &Piece, number: u16) -> ScannedLine {

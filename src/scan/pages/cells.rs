@@ -16,6 +16,9 @@ const DESCENT: f32 = 0.4;
 /// A blot beyond these many cells or capital heights is several glyphs that touch.
 const WIDEST: f32 = 1.25;
 const TALLEST: f32 = 1.6;
+/// As shares of a letter's ink: a blot with less than the first is ignored, and a cell with less than the second is blank.
+const GRAIN_MASS: f32 = 0.022;
+const SPECK_MASS: f32 = 0.035;
 
 pub struct Cell {
     pub column: usize,
@@ -46,15 +49,18 @@ pub fn cell_bounds(grid: &Grid, (x, baseline): (f32, f32)) -> Rect {
 pub fn cut(ink: &Ink, grid: &Grid, is_foreign: impl Fn(&Blot) -> bool) -> Vec<Vec<Cell>> {
     let is_letter = |blot: &&Blot| (blot.height() / grid.capital - 1.0).abs() < 0.15 && blot.width() < grid.pitch;
     let letter_mass = median(ink.blots.iter().filter(is_letter).map(|blot| blot.mass as f32).collect()).unwrap_or(0.0);
-    let grain = super::shapes::tune("GRAIN", 0.022);
+
     let is_usable = |blot: &Blot| {
         let is_rule = blot.width() > 6.0 * grid.pitch
             && blot.height() > 0.5 * grid.capital
             && (blot.area as f32) < 0.15 * blot.width() * blot.height();
-        blot.height() < 3.4 * grid.capital && blot.mass as f32 > grain * letter_mass && !is_rule && !is_foreign(blot)
+        blot.height() < 3.4 * grid.capital
+            && blot.mass as f32 > GRAIN_MASS / 2.5 * letter_mass
+            && !is_rule
+            && !is_foreign(blot)
     };
     let usable: Vec<bool> = ink.blots.iter().map(is_usable).collect();
-    let cutter = Cutter { ink, grid, usable, least_mass: super::shapes::tune("LEAST", 0.045) * letter_mass };
+    let cutter = Cutter { ink, grid, usable, letter_mass };
     grid.rows.iter().map(|row| cutter.row(row)).collect()
 }
 
@@ -62,8 +68,7 @@ struct Cutter<'a> {
     ink: &'a Ink,
     grid: &'a Grid,
     usable: Vec<bool>,
-    /// Less ink than this is a speck.
-    least_mass: f32,
+    letter_mass: f32,
 }
 
 impl Cutter<'_> {
@@ -111,6 +116,19 @@ impl Cutter<'_> {
             .map(|&(.., blot)| blot)
             .collect();
         reaching.dedup();
+        let is_grain = |blot: usize| (self.ink.blots[blot].mass as f32) < GRAIN_MASS * self.letter_mass;
+        let firm = reaching
+            .iter()
+            .filter(|&&blot| !is_grain(blot))
+            .map(|&blot| self.ink.blots[blot].bounds)
+            .reduce(Rect::union)?;
+        // The tail of a semicolon or the dot of an exclamation mark may be as faint as grain, but hangs just below the rest.
+        let hangs_below = |blot: &Blot| {
+            (firm.left as f32 - 2.0..firm.right as f32).contains(&blot.centre_x())
+                && (firm.bottom..firm.bottom + (0.35 * capital) as u32).contains(&blot.bounds.top)
+                && ((firm.width() as f32) < 0.5 * pitch)
+        };
+        reaching.retain(|&blot| !is_grain(blot) || hangs_below(&self.ink.blots[blot]));
         let (mut mass, mut bounds) = (0.0, None::<Rect>);
         for &(x, y, blot) in owned.iter().filter(|(.., blot)| reaching.contains(blot)) {
             cutting.pixels[(y - top + 1) * cutting.width + x - left + 1] = strength.at(x, y);
@@ -119,7 +137,7 @@ impl Cutter<'_> {
             let is_in_core = (x as f32 + 0.5 - middle).abs() < 0.36 * pitch;
             mass += f32::from(is_in_core) * self.ink.blots[blot].mass as f32 / self.ink.blots[blot].area as f32;
         }
-        let bounds = bounds.filter(|_| mass >= self.least_mass)?;
+        let bounds = bounds.filter(|_| mass >= SPECK_MASS * self.letter_mass)?;
         self.add_faint_ink(&mut cutting, (left, top), bounds);
         let (centre_x, centre_y) = centre_of_gravity(&cutting);
         let patch = Picture::from_fn(PATCH_WIDTH, PATCH_HEIGHT, |x, y| {

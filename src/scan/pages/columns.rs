@@ -11,6 +11,8 @@ pub struct Block {
     pub numbered: Vec<usize>,
 }
 
+/// A page with more is not one of listings, and is read straight across.
+const MOST_FRAGMENTS: usize = 3_000;
 /// A second column must have this many numbers, in order.
 const FEWEST_NUMBERS: usize = 4;
 /// In characters.
@@ -36,6 +38,9 @@ struct Column {
 }
 
 pub fn arrange(fragments: &[Fragment]) -> Vec<Block> {
+    if fragments.len() > MOST_FRAGMENTS {
+        return vec![Block { members: (0..fragments.len()).collect(), numbered: Vec::new() }];
+    }
     let mut columns = columns(fragments);
     columns.sort_by(|a, b| a.left.total_cmp(&b.left));
     let mut blocks: Vec<Block> =
@@ -85,6 +90,7 @@ fn columns(fragments: &[Fragment]) -> Vec<Column> {
         let (stack, others): (Vec<Number>, Vec<Number>) =
             numbers.iter().partition(|number| (number.left..=number.right).contains(&x));
         numbers = others;
+        let stack = without_loners(stack, fragments);
         let column = column(&stack, fragments);
         let rising = stack.windows(2).filter(|pair| pair[0].value < pair[1].value).count();
         let is_ordered = stack.len() >= FEWEST_NUMBERS && rising * 10 >= (stack.len() - 1) * 6;
@@ -96,6 +102,7 @@ fn columns(fragments: &[Fragment]) -> Vec<Column> {
             (first.bounds.top..last.bounds.bottom).contains(&fragment.middle())
                 && (fragment.bounds.left as f32) < gutter - MARGIN_MARKS * column.character_width
                 && fragment.bounds.right as f32 > gutter
+                && fragment.is_legible()
         };
         let has_text = stack.iter().any(|number| fragments[number.fragment].marks.len() > NUMBER_WIDTH)
             || stack.len() >= FEWEST_NUMBERS;
@@ -105,6 +112,21 @@ fn columns(fragments: &[Fragment]) -> Vec<Column> {
         }
     }
     columns
+}
+
+/// A folio, or a bit of a drawing read as a digit, may happen to be in line with the numbers.
+fn without_loners(stack: Vec<Number>, fragments: &[Fragment]) -> Vec<Number> {
+    let is_firm = |number: &&Number| fragments[number.fragment].is_legible();
+    let has_neighbour = |number: &&Number| {
+        let this = &fragments[number.fragment];
+        let is_near = |other: &Number| {
+            fragments[other.fragment].middle().abs_diff(this.middle()) as f32
+                <= 2.0 * WRAPPED_ROWS * this.bounds.height() as f32
+        };
+        stack.iter().filter(is_firm).any(|other| other.fragment != number.fragment && is_near(other))
+    };
+    let kept: Vec<Number> = stack.iter().filter(has_neighbour).copied().collect();
+    if kept.len() >= FEWEST_NUMBERS { kept } else { stack }
 }
 
 /// The upright line that passes through the most numbers.

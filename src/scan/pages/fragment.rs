@@ -25,6 +25,13 @@ impl Fragment {
         }
     }
 
+    /// Bits of drawings are read as a few doubtful characters.
+    pub fn is_legible(&self) -> bool {
+        let printed = || self.marks.iter().filter(|(c, _)| *c != ' ');
+        let sure = || printed().filter(|(c, glyph)| c.is_ascii_graphic() && glyph.confidence > 0.8);
+        sure().filter(|(c, _)| c.is_ascii_alphanumeric()).count() >= 2 && sure().count() * 5 >= printed().count() * 3
+    }
+
     pub fn middle(&self) -> u32 {
         self.bounds.top.midpoint(self.bounds.bottom)
     }

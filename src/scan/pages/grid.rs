@@ -118,7 +118,11 @@ pub fn fit(
         |strip: &Strip| regularity(strip, pitch, 1.1 * pitch).weight * pitch / strip.bounds.width() as f32;
     let usual_share = median(numbered.iter().map(|strip| single_share(strip)).collect())?;
     let keeps_pitch = |&index: &usize| {
-        let (strip, sum) = (&strips[index], regularity(&strips[index], pitch, 1.1 * pitch));
+        let strip = &strips[index];
+        // In a photograph the pitch changes down the page.
+        let stretched = [0.98, 0.99, 1.01, 1.02].map(|stretch| regularity(strip, stretch * pitch, 1.1 * pitch));
+        let plainly_stretched = stretched.into_iter().find(|sum| sum.length() > 0.75 * sum.weight);
+        let sum = plainly_stretched.unwrap_or_else(|| regularity(strip, pitch, 1.1 * pitch));
         let is_run_together = strip.bounds.width() as f32 > 2.0 * TELLING as f32 * pitch
             && single_share(strip) < 0.25 * usual_share
             && is_print(&index);

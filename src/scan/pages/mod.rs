@@ -28,10 +28,12 @@ mod source;
 mod strips;
 mod survey;
 mod tesseract;
+#[cfg(test)]
+mod tests;
 mod text_layer;
 mod vote;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use error::{Fault, PageError};
 pub use picture::Picture;
@@ -86,13 +88,8 @@ impl Pages {
     }
 
     fn place(&self, page: usize) -> Result<(&Source, usize), PageError> {
-        let missing = || {
-            Fault::NoSuchPage(page).of(&self
-                .sources
-                .last()
-                .map(|source| source.path.clone())
-                .unwrap_or_else(PathBuf::new))
-        };
+        let missing =
+            || Fault::NoSuchPage(page).of(&self.sources.last().map(|source| source.path.clone()).unwrap_or_default());
         self.places.get(page).map(|&(source, index)| (&self.sources[source], index)).ok_or_else(missing)
     }
 

@@ -5,7 +5,7 @@ use super::error::PageError;
 use super::listen::{self, Target};
 use super::picture::{Picture, WHITE};
 use super::prepare::CAPITAL;
-use super::shapes::{Group, tune};
+use super::shapes::Group;
 use super::survey::{FixedRow, Sighting};
 use super::tesseract::Tesseract;
 use crate::progress::Progress;
@@ -68,9 +68,6 @@ pub fn read_again(
     tesseract: &Tesseract,
     progress: &Progress,
 ) -> Result<(), PageError> {
-    if tune("SECOND", 1.0) == 0.0 {
-        return Ok(());
-    }
     let glyphs: Vec<&Sighting> = rows.iter().flat_map(|row| &row.glyphs).collect();
     let mut sorts: Vec<Sort> = Vec::new();
     let mut sort_of = vec![None; glyphs.len()];

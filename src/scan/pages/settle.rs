@@ -46,9 +46,6 @@ fn verdicts(rows: &mut [&mut FixedRow], tesseract: &Tesseract, progress: &Progre
     let shapes: Vec<Shape> = rows.iter().flat_map(|row| &row.glyphs).map(|glyph| glyph.shape.clone()).collect();
     let noise = shapes::noise(&shapes);
     let groups = shapes::group(&shapes, noise);
-    if std::env::var("DBG").is_ok() {
-        eprintln!("glyphs {} noise {noise} groups {}", shapes.len(), groups.len());
-    }
     retype::read_again(rows, &groups, tesseract, progress)?;
     let witnesses = rows.iter().enumerate().flat_map(|(index, row)| {
         row.glyphs.iter().map(move |glyph| Witness {
@@ -62,10 +59,10 @@ fn verdicts(rows: &mut [&mut FixedRow], tesseract: &Tesseract, progress: &Progre
     Ok(vote::decide(&witnesses.collect::<Vec<_>>(), &shapes, groups, noise))
 }
 
-/// Two readings by one program are not independent, so they count for little more than one.
+/// Two readings by one program are not independent, so together they count as one.
 fn combined(readings: &[Scores]) -> Scores {
-    let weight = shapes::tune("READ", 0.4);
-    std::array::from_fn(|index| readings.iter().map(|scores| weight * scores[index]).sum())
+    const WEIGHT: f32 = 0.45;
+    std::array::from_fn(|index| readings.iter().map(|scores| WEIGHT * scores[index]).sum())
 }
 
 fn fragment<'a>(row: &FixedRow, verdicts: &mut impl Iterator<Item = &'a Verdict>, first_shape: u32) -> Fragment {

@@ -11,6 +11,9 @@ const LENGTH: usize = (PIXELS + 2).next_multiple_of(LANES);
 const LANES: usize = 8;
 /// Even the glyphs of perfect print differ by this much, from where they fall on the pixels.
 const LEAST_NOISE: f32 = 0.004;
+/// In units of the noise: how far a glyph may be from its group, and how near two groups must be to become one.
+const MEMBER_REACH: f32 = 1.5;
+const SAME_MEAN: f32 = 0.35;
 /// A typeface has under a hundred shapes, so more groups than this are only wear.
 const MOST_GROUPS: usize = 500;
 
@@ -97,7 +100,7 @@ pub fn noise(shapes: &[Shape]) -> f32 {
 /// Groups that are too many rather than too mixed, largest first.
 pub fn group(shapes: &[Shape], noise: f32) -> Vec<Group> {
     const ROUNDS: usize = 3;
-    let reach = tune("REACH", 1.5) * noise;
+    let reach = MEMBER_REACH * noise;
     let mut groups: Vec<Group> = Vec::new();
     for _ in 0..ROUNDS {
         let mut members: Vec<Vec<usize>> = vec![Vec::new(); groups.len()];
@@ -119,12 +122,10 @@ pub fn group(shapes: &[Shape], noise: f32) -> Vec<Group> {
         }
         members.retain(|members| members.len() > 1);
         members.sort_by_key(|members| std::cmp::Reverse(members.len()));
-        groups = merge(
-            members.into_iter().map(|members| Group::of(members, shapes)),
-            shapes,
-            tune("MERGE", 0.35) * noise,
-            |_, _| true,
-        );
+        groups =
+            merge(members.into_iter().map(|members| Group::of(members, shapes)), shapes, SAME_MEAN * noise, |_, _| {
+                true
+            });
     }
     groups
 }
@@ -147,8 +148,4 @@ pub fn merge(
         }
     }
     kept.into_iter().map(|group| Group::of(group.members, shapes)).collect()
-}
-
-pub fn tune(name: &str, value: f32) -> f32 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(value)
 }

@@ -7,6 +7,7 @@ use crate::scan::document::Rect;
 
 /// A page of small print has a few hundred. Beyond this it is a pattern, not text.
 const MOST_STRIPS: usize = 1_500;
+const MOST_TITLES: usize = 50;
 /// In capital heights: a little over two spaces.
 const WIDEST_GAP: f32 = 2.1;
 
@@ -47,7 +48,18 @@ pub fn find(ink: &Ink) -> Vec<Strip> {
     loose.sort_by_key(|&index| ink.blots[index].bounds.left);
     let mut strips = chain(ink, &mut loose, CAPITAL);
     loose.retain(|&index| ink.blots[index].height() > CAPITAL);
-    strips.extend(chain(ink, &mut loose, 2.4 * CAPITAL).into_iter().filter(|title| title.letters.len() >= 3));
+    let titles = chain(ink, &mut loose, 2.4 * CAPITAL).into_iter().filter(|title| title.letters.len() >= 3);
+    for mut title in titles.take(MOST_TITLES) {
+        // The smaller letters of a title are as tall as the capitals of the text.
+        let reach = Rect { right: title.bounds.right + 2 * title.bounds.height(), ..title.bounds };
+        for part in strips.extract_if(.., |strip| {
+            reach.contains(strip.bounds.left, strip.level as u32) && strip.letter_height() > 1.15 * CAPITAL
+        }) {
+            title.bounds = title.bounds.union(part.bounds);
+            title.blots.extend(part.blots);
+        }
+        strips.push(title);
+    }
     strips.sort_by_key(|strip| std::cmp::Reverse(strip.letters.len()));
     strips.truncate(MOST_STRIPS);
     strips.sort_by_key(|strip| (strip.bounds.top, strip.bounds.left));

@@ -15,6 +15,9 @@ use super::{columns, dirt, outline, prepare};
 use crate::progress::Progress;
 use crate::scan::document::Rect;
 
+/// Size and outline are not independent evidence, so each counts for less than its face value.
+const LOOKS_WEIGHT: f32 = 0.72;
+
 pub enum SurveyedRow {
     /// In proportional type, as Tesseract read it.
     Free(Fragment),
@@ -43,8 +46,8 @@ impl Sighting {
     fn new(cell: Cell) -> Self {
         let shape = Shape::of(&cell);
         let (size, outline) = (alphabet::size_scores(cell.extent), outline::scores(&shape));
-        let (a, b) = (super::shapes::tune("SIZE", 0.7), super::shapes::tune("NET", 0.8));
-        let looks = std::array::from_fn(|index| a * size[index] + b * outline[index]);
+
+        let looks = std::array::from_fn(|index| LOOKS_WEIGHT * (size[index] + outline[index]));
         Self { cell, shape, looks, readings: Vec::new(), in_number: false }
     }
 }
@@ -81,12 +84,12 @@ pub fn survey(
     }
     let mut rows = Vec::new();
     for block in columns::arrange(&fragments) {
-        let is_print = |&index: &usize| is_legible(&fragments[index]);
+        let is_print = |&index: &usize| fragments[index].is_legible();
         let grid = grid::fit(&strips, &block.members, &block.numbered, is_print);
         let on_grid: Vec<usize> = grid.iter().flat_map(|grid| &grid.rows).flat_map(|row| row.strips.clone()).collect();
         let free = block.members.iter().filter(|index| !on_grid.contains(index)).map(|&index| fragments[index].clone());
         let mut block_rows: Vec<SurveyedRow> =
-            joined_into_rows(free.filter(is_legible).collect()).into_iter().map(SurveyedRow::Free).collect();
+            joined_into_rows(free.filter(Fragment::is_legible).collect()).into_iter().map(SurveyedRow::Free).collect();
         if let Some(grid) = grid {
             let others: Vec<&Strip> =
                 (0..strips.len()).filter(|index| !on_grid.contains(index)).map(|index| &strips[index]).collect();
@@ -97,12 +100,6 @@ pub fn survey(
     }
     rows.iter_mut().for_each(|row| row.map_bounds(|bounds| bounds.scaled(1.0 / scale)));
     Ok(rows)
-}
-
-/// Bits of drawings are read as a few doubtful characters.
-fn is_legible(fragment: &Fragment) -> bool {
-    let sure = fragment.marks.iter().filter(|(c, glyph)| c.is_ascii_alphanumeric() && glyph.confidence > 0.8).count();
-    sure >= 2 && sure * 2 >= fragment.marks.len()
 }
 
 fn fixed_rows(ink: &Ink, grid: &Grid, others: &[&Strip], fragments: &[Fragment]) -> Vec<FixedRow> {

@@ -3,9 +3,24 @@
 
 use super::alphabet::{self, SIZE, Scores};
 use super::context;
-use super::shapes::{self, Group, Shape, tune};
+use super::shapes::{self, Group, Shape};
 
 const ROUNDS: usize = 4;
+/// The members of a group make the same mistakes, so however many they are, they count as no more than this.
+const MOST_VOICES: f32 = 3.5;
+const DIGIT_IN_NUMBER: f32 = 3.0;
+/// How much a glyph's own evidence counts beside that of its group.
+const OWN_WEIGHT: f32 = 0.6;
+/// The power by which likelihood falls with difference in shape.
+const SHARPNESS: i32 = 8;
+/// The most that being like or unlike another group with the same label can count.
+const MOST_KINSHIP: f32 = 4.0;
+
+// Differences of shape, in units of the document's noise.
+const NEGLIGIBLE: f32 = 0.3;
+const SAME_CHARACTER: f32 = 1.2;
+const WORTH_JOINING: f32 = 1.5;
+const UNFAMILIAR: f32 = 3.0;
 
 /// What one glyph has to say for itself.
 pub struct Witness {
@@ -56,15 +71,14 @@ pub fn decide(witnesses: &[Witness], shapes: &[Shape], mut groups: Vec<Group>, n
 
 fn own_scores(witness: &Witness) -> Scores {
     std::array::from_fn(|index| {
-        let as_number = if witness.in_number && alphabet::byte(index).is_ascii_digit() { 3.0 } else { 0.0 };
+        let as_number = if witness.in_number && alphabet::byte(index).is_ascii_digit() { DIGIT_IN_NUMBER } else { 0.0 };
         witness.read[index] + witness.looks[index] + as_number
     })
 }
 
-/// The members make the same mistakes, so many count for little more than a few.
 fn pooled(group: &Group, scores: impl Fn(usize) -> Scores) -> Scores {
     let count = group.members.len() as f32;
-    let share = count.sqrt().min(tune("POOL", 3.5)) / count;
+    let share = count.sqrt().min(MOST_VOICES) / count;
     let mut total: Scores = std::array::from_fn(|index| -context::rarity(index));
     for &member in &group.members {
         total.iter_mut().zip(scores(member)).for_each(|(total, score)| *total += share * score);
@@ -82,10 +96,10 @@ impl Election<'_> {
             row.resize(row.len().max(witness.column + 1), b' ');
             row[witness.column] = alphabet::byte(reading);
         }
-        let weight = tune("CTX", 1.0);
+
         let evidence = |witness: &Witness| {
             let (own, context) = (own_scores(witness), context::scores(&self.text[witness.row], witness.column));
-            std::array::from_fn(|index| own[index] + weight * context[index])
+            std::array::from_fn(|index| own[index] + context[index])
         };
         self.evidence = self.witnesses.iter().map(evidence).collect();
     }
@@ -100,14 +114,15 @@ impl Election<'_> {
         let mut order: Vec<(f32, usize)> = (0..groups.len()).map(|number| (sureness(number), number)).collect();
         order.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut owners: [Option<usize>; SIZE] = [None; SIZE];
-        let (one, at, cap) = (tune("ONE", 3.0), tune("ONEAT", 1.2), tune("ONECAP", 4.0));
+
         for (_, number) in order {
             let group = &groups[number];
             for (score, owner) in scores[number].iter_mut().zip(owners) {
                 let Some(owner) = owner.map(|owner| &groups[owner]) else { continue };
-                let expected = self.noise * (at + 1.0 / group.members.len() as f32 + 1.0 / owner.members.len() as f32);
+                let expected =
+                    self.noise * (SAME_CHARACTER + 1.0 / group.members.len() as f32 + 1.0 / owner.members.len() as f32);
                 let difference = group.mean.difference(&owner.mean, f32::INFINITY);
-                *score -= (one * (difference / expected).ln()).clamp(-cap, cap);
+                *score -= (difference / expected).powi(3).ln().clamp(-MOST_KINSHIP, MOST_KINSHIP);
             }
             owners[alphabet::best(&scores[number])].get_or_insert(number);
         }
@@ -119,19 +134,19 @@ impl Election<'_> {
         for (number, group) in groups.iter().enumerate() {
             group.members.iter().for_each(|&member| homes[member] = Some(number));
         }
-        let (sharpness, novel, own_weight, floor) =
-            (tune("SHARP", 10.0), tune("NOVEL", 3.0), tune("OWN", 0.6), tune("FLOOR", 0.3));
-        let likeness = |difference: f32| ((novel + floor) / (difference / self.noise + floor)).powf(sharpness);
+
+        let likeness =
+            |difference: f32| ((UNFAMILIAR + NEGLIGIBLE) / (difference / self.noise + NEGLIGIBLE)).powi(SHARPNESS);
         let verdict = |index: usize| {
             let own = self.evidence[index];
             // It may be a character that is seen nowhere else.
             let mut by_shape: Scores =
-                std::array::from_fn(|c| ((1.0 - own_weight) * own[c] - context::rarity(c)).exp());
+                std::array::from_fn(|c| ((1.0 - OWN_WEIGHT) * own[c] - context::rarity(c)).exp());
             let total: f32 = by_shape.iter().sum();
             by_shape.iter_mut().for_each(|chance| *chance /= total);
-            let own = alphabet::chances(&own.map(|score| own_weight * score));
+            let own = alphabet::chances(&own.map(|score| OWN_WEIGHT * score));
             let mut best = (by_shape.iter().zip(own).map(|(a, b)| a * b).sum::<f32>(), None);
-            let mut limit = 1.6 * novel * self.noise;
+            let mut limit = 1.6 * UNFAMILIAR * self.noise;
             for number in
                 homes[index].into_iter().chain((0..groups.len()).filter(|&number| Some(number) != homes[index]))
             {
@@ -166,7 +181,7 @@ impl Election<'_> {
         parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
         let parts = parts.into_iter().map(|part| Group::of(part.to_vec(), self.shapes));
         let mut groups =
-            shapes::merge(parts, self.shapes, tune("JOIN", 1.5) * self.noise, |a, b| readings[a] == readings[b]);
+            shapes::merge(parts, self.shapes, WORTH_JOINING * self.noise, |a, b| readings[a] == readings[b]);
         groups.retain(|group| group.members.len() > 1);
         groups
     }

@@ -1,0 +1,88 @@
+//! Reading pictures, with the real Tesseract.
+
+use super::*;
+
+const POND: &str = "10 REM Pond Hop\n\
+    20 PRINT \"Hop   over  the pond\";TAB(0,8)\n\
+    30 DATA 80,38,803,108,5006,880,303,1081,68,500,3\n\
+    40 IF frog%>10 THEN lily=frog%^2*8 ELSE lily=&80\n\
+    50 PRINT \"The heron is asleep by the     reeds\"\n\
+    60 FOR I%=0 TO 100:SOUND 1,-15,I%,1:NEXT\n\
+    70 END\n";
+
+/// Continuous integration must not pass by skipping.
+fn has_tesseract() -> bool {
+    let is_found = tesseract::Tesseract::find(None).is_ok();
+    assert!(is_found || std::env::var_os("CI").is_none(), "Tesseract is not installed");
+    if !is_found {
+        // Written past the test harness, which would hide it.
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: Tesseract is not installed\n").unwrap();
+    }
+    is_found
+}
+
+fn listed(program: &str, width: usize) -> String {
+    let rows = |line: &str| {
+        format!("   {line}")
+            .as_bytes()
+            .chunks(width)
+            .map(|row| format!("{}\n", String::from_utf8_lossy(row)))
+            .collect::<String>()
+    };
+    program.lines().map(rows).collect::<String>()
+}
+
+#[test]
+fn a_leaning_scan_is_read_to_the_space_and_each_character_is_boxed() {
+    if !has_tesseract() {
+        return;
+    }
+    let saved = Saved::new(&png(&printed(&typeset("Courier", 40.0, 40.0, &listed(POND, 40))).straightened(-2.0)));
+    let document = saved.read_with(None).unwrap();
+    assert_eq!(program(&document), POND);
+    assert_eq!(find_listings(&document)[0].width, Some(40));
+    let picture = picture_of(&document.pages[0]).unwrap();
+    for row in &document.rows {
+        let print = row.print.as_ref().unwrap();
+        assert!(print.on_grid && print.glyphs.len() == row.text.chars().count());
+        for (c, glyph) in row.text.chars().zip(&print.glyphs) {
+            let Rect { left, right, .. } = glyph.bounds;
+            let inside = picture.cropped(Rect { left: left + 5, right: right - 5, ..glyph.bounds }).unwrap();
+            assert_eq!(inside.pixels.iter().any(|&shade| shade < 128), c != ' ', "{c:?} in {}", row.text);
+            assert!((glyph.bounds.width() as f32 - PITCH * 300.0 / 72.0).abs() < 1.5);
+        }
+    }
+}
+
+#[test]
+fn two_columns_in_white_on_black_are_found_among_prose_and_drawings() {
+    if !has_tesseract() {
+        return;
+    }
+    let title = typeset("Helvetica", 20.0, 25.0, "Heron Watch");
+    let prose =
+        typeset("Helvetica", 20.0, 170.0, "The frog will hop along the bottom of the screen until it falls off.");
+    let drawing = "1 G 340 20 60 70 re f 2 w 300 10 m 330 90 l S";
+    let page = printed(&format!("0 0 {PAGE_WIDTH} {PAGE_HEIGHT} re f 1 g {drawing} {title}{}{prose}", two_columns()));
+    let document = Saved::new(&png(&page.scaled(0.6))).read_with(None).unwrap();
+    assert_eq!(program(&document), format!("{LEFT_COLUMN}{RIGHT_COLUMN}"));
+    assert_eq!(find_listings(&document)[0].name.as_deref(), Some("Heron Watch"));
+}
+
+#[test]
+fn boxes_choose_and_order_the_parts_of_a_scan() {
+    if has_tesseract() {
+        let rows = read_right_then_left(&Saved::new(&png(&printed(&two_columns()))));
+        assert_eq!(rows, RIGHT_COLUMN.lines().chain(LEFT_COLUMN.lines()).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_listing_in_proportional_type_is_read_off_the_grid() {
+    if has_tesseract() {
+        let listing = "10 REM The frog and the heron\n20 PRINT \"Mind the water lilies\"\n30 REPEAT UNTIL FALSE\n";
+        let document = Saved::new(&png(&printed(&typeset("Helvetica", 20.0, 50.0, listing)))).read_with(None).unwrap();
+        assert_eq!(program(&document), listing);
+        assert!(document.rows.iter().flat_map(|row| &row.print).all(|print| !print.on_grid));
+    }
+}
