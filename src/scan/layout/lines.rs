@@ -55,8 +55,8 @@ pub fn build(pieces: &[Piece], roles: &[Role], sequence: &Sequence) -> Vec<Listi
 fn listing(rows: &[Rows], sequence: &Sequence) -> Listing {
     let joiner = Joiner::learn(rows);
     let mut lines: Vec<ScannedLine> = rows.iter().map(|rows| joiner.line(rows)).collect();
-    for index in 0..lines.len() {
-        lines[index].number_is_doubtful = is_doubtful(rows, index, sequence);
+    for (index, line) in lines.iter_mut().enumerate() {
+        line.number_is_doubtful = is_doubtful(rows, index, sequence);
     }
     Listing { lines, width: joiner.width, ..Listing::default() }
 }

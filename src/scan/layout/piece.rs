@@ -126,9 +126,8 @@ fn classify(chars: &[char]) -> Kind {
     let plain = text.split_whitespace().filter(|word| looks::is_plain_word(word)).count();
     let symbols = body.iter().filter(|c| "=()\"$%:;&+*<>,#\\".contains(**c)).count();
     let is_wordy = words >= 4 && plain * 10 >= words * 6 && symbols <= words / 2 + 1;
-    if looks::statement_cost(body) <= looks::ASSIGNMENT && !(is_wordy && looks::is_sentence_with_keyword(&text)) {
-        Kind::Code
-    } else if looks::has_keyword_after_number(chars) && (!is_wordy || !looks::is_sentence_with_keyword(&text)) {
+    let starts_as_code = looks::statement_cost(body) <= looks::ASSIGNMENT || looks::has_keyword_after_number(chars);
+    if starts_as_code && !(is_wordy && looks::is_sentence_with_keyword(&text)) {
         Kind::Code
     } else if is_wordy {
         Kind::Prose
