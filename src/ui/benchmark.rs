@@ -14,6 +14,14 @@ const ROUNDS: usize = 5;
 const KEY_SECONDS: f64 = 0.1;
 const GAP_SECONDS: f64 = 1.0;
 
+/// The CPU time that this thread has had, where the system tells. Unlike the clock, it does not count other programs.
+fn thread_time() -> Option<Duration> {
+    // Linux brings the figure up to date when the scheduler runs.
+    std::thread::yield_now();
+    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    Some(Duration::from_nanos(figures.split(' ').next()?.parse().ok()?))
+}
+
 struct Bench {
     ctx: Context,
     app: App,
@@ -26,14 +34,14 @@ impl Bench {
         self.time += seconds_later;
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, FIRST_SIZE.into()));
         let input = RawInput { events, screen_rect, time: Some(self.time), ..RawInput::default() };
-        let start = Instant::now();
+        let start = (Instant::now(), thread_time());
         let mut output = self.ctx.run_ui(input, |ui| {
             self.app.think();
             self.app.draw(ui);
         });
         std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
         output.textures_delta.clear();
-        start.elapsed()
+        thread_time().zip(start.1).map_or_else(|| start.0.elapsed(), |(end, start)| end - start)
     }
 
     /// The slowest of a frame and those that follow until the background work is done.

@@ -70,6 +70,7 @@ pub struct Document {
     text: OnceCell<Arc<str>>,
     line_numbers: OnceCell<Vec<Option<u16>>>,
     analysis: OnceCell<Analysed>,
+    stale_analysis: Option<Analysed>,
     revision: u64,
     selection: Selection,
     history: History,
@@ -89,6 +90,7 @@ impl Document {
             text: OnceCell::new(),
             line_numbers: OnceCell::new(),
             analysis: OnceCell::new(),
+            stale_analysis: None,
             revision: 0,
             selection: Selection::default(),
             history: History::default(),
@@ -128,6 +130,11 @@ impl Document {
     /// `None` for a moment after each edit, while another thread parses.
     pub fn ready_analysis(&self) -> Option<&Analysis<'_>> {
         self.analysis.get().map(Analysed::borrow_dependent)
+    }
+
+    /// Freeing a long program's trees takes milliseconds, so the last ones are kept for another thread to drop.
+    pub fn take_stale_analysis(&mut self) -> Option<Analysed> {
+        self.stale_analysis.take()
     }
 
     /// Takes an analysis of this revision.
@@ -364,7 +371,7 @@ impl Document {
         self.rows.splice(start..start + removed, rows);
         self.text.take();
         self.line_numbers.take();
-        self.analysis.take();
+        self.stale_analysis = self.analysis.take().or(self.stale_analysis.take());
         self.revision += 1;
     }
 

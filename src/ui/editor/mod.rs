@@ -121,6 +121,8 @@ impl Editor {
             self.take_keys(ui, shell, &metrics, rect.size());
             // Marks must follow the edit before they are drawn.
             shell.settle(parts);
+        } else {
+            self.composition.clear();
         }
         let Some(document) = shell.documents.active_mut() else { return };
         let mut decorations = Decorations::default();

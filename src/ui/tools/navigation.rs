@@ -73,12 +73,17 @@ impl Part for Navigation {
             if let Some(document) = document.filter(|it| self.requested == Some((it.id(), it.revision()))) {
                 document.keep_analysis(analysed);
                 self.summary = Some(summary);
+            } else {
+                // Out of date already, and too slow to free here.
+                std::thread::spawn(|| drop(analysed));
             }
         }
-        let Some(document) = shell.documents.active().filter(|_| self.job.is_none()) else { return };
+        let Some(document) = shell.documents.active_mut().filter(|_| self.job.is_none()) else { return };
         let (id, text) = (document.id(), document.text());
         if self.requested.replace((id, document.revision())) != self.requested {
+            let stale = document.take_stale_analysis();
             self.job = Some(shell.spawn_quietly("Reading the program", move |_| {
+                drop(stale);
                 let analysed = Analysed::of(text);
                 let analysis = analysed.borrow_dependent();
                 let summary = Summary { document: id, outline: analysis.outline(), footprint: analysis.footprint() };
