@@ -37,9 +37,9 @@ pub(super) struct Pace {
 
 /// Percentages of the time, for the firmware and for machine code. They are a little under the published figures
 /// because interrupts are slowed too, and so take a larger share.
-const LOW_BANDWIDTH: (u64, u64) = (156, 100);
-const MODE_3: (u64, u64) = (295, 165);
-const MODES_0_TO_2: (u64, u64) = (355, 195);
+const LOW_BANDWIDTH: (u64, u64) = (160, 100);
+const MODE_3: (u64, u64) = (310, 167);
+const MODES_0_TO_2: (u64, u64) = (376, 200);
 
 impl Hardware {
     /// Once the debt is settled, firmware that charges less than this can be sure of settling again.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::hardware::{Hardware, Key, flag};
+use crate::hardware::{Cpu, Hardware, Key, STACK_PAGE, flag};
 use crate::os::key_for_character;
 use crate::os::variables::*;
 
@@ -23,6 +23,12 @@ pub struct Keys {
     read: usize,
     /// The keys that are to type something other than what is on them.
     symbols: Vec<(Key, u8)>,
+    /// The registers with which the read-character routine was last entered, and its return address.
+    reader: Option<(Cpu, u16)>,
+}
+
+fn return_address(hw: &Hardware, stack_pointer: u8) -> u16 {
+    hw.ram.word(STACK_PAGE + u16::from(stack_pointer) + 1)
 }
 
 fn escape_is_pending(hw: &Hardware) -> bool {
@@ -67,6 +73,7 @@ impl Keys {
 
     /// The read-character routine has been entered.
     pub(super) fn read(&mut self, hw: &mut Hardware) -> Reading {
+        self.reader = Some((hw.cpu, return_address(hw, hw.cpu.s)));
         match self.offer(hw) {
             Some(code) => {
                 self.read += 1;
@@ -75,6 +82,19 @@ impl Keys {
             }
             None if is_idle(hw) => Reading::Nothing,
             None => Reading::Something,
+        }
+    }
+
+    /// A buffer is about to be read. If the read-character routine found only a key that types nothing, such as a cursor
+    /// key, it is now in its own waiting loop: this takes it back to its start.
+    pub(super) fn restart_idle_read(&self, hw: &mut Hardware) {
+        if let Some((entry, caller)) = self.reader
+            && hw.cpu.x == hw.ram[INPUT_BUFFER]
+            && hw.cpu.s < entry.s
+            && return_address(hw, entry.s) == caller
+            && is_idle(hw)
+        {
+            hw.cpu = entry;
         }
     }
 

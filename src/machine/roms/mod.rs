@@ -18,7 +18,7 @@ use images::Candidate;
 pub use images::Roms;
 
 use super::built_in::BuiltIn;
-use super::{Probes, Stop};
+use super::{DEFAULT_PAGE, Probes, Stop};
 use crate::basic::{self, memory};
 use crate::hardware::{BASIC_SLOT, CYCLES_PER_SECOND, Hardware, Key, Model, OS_ROM_START, flag};
 use crate::os::variables::{FIRST_FREE_PAGE, HIGH_WATER_PAGE, PRINTER_TYPE};
@@ -32,9 +32,9 @@ const PRINTER_BUFFER: u8 = 3;
 const REAL_PRINTERS: [u8; 2] = [1, 2];
 
 /// The vectors whose routines in the OS are watched. OSGBPB has no routine of its own, so its entry point is.
-const WATCHED: [u16; 11] = {
+const WATCHED: [u16; 12] = {
     use os::*;
-    [WRCHV, BYTEV, WORDV, INSV, RDCHV, FILEV, ARGSV, BGETV, BPUTV, FINDV, FSCV]
+    [WRCHV, BYTEV, WORDV, INSV, REMV, RDCHV, FILEV, ARGSV, BGETV, BPUTV, FINDV, FSCV]
 };
 
 #[derive(Clone)]
@@ -182,7 +182,8 @@ impl Original {
                 hw.debt = hw.next_event.saturating_sub(hw.cycles).min(LONGEST_IDLE) + 1;
                 return Some(Stop::WantsKey);
             }
-            (_, Some(os::RDCHV) | None) => {}
+            (_, Some(os::REMV)) if hw.ram.word(os::REMV) == address => self.keys.restart_idle_read(hw),
+            (_, Some(os::RDCHV | os::REMV) | None) => {}
             (_, Some(vector)) => self.filing.serve(hw, os, vector),
         }
         if hw.cpu.pc != address {
@@ -202,8 +203,9 @@ impl Original {
                 .for_each(|&routine| hw.set_trap(routine, true));
         }
         // As if a filing system had claimed the memory below PAGE.
-        let page = hw.ram[HIGH_WATER_PAGE].max((os.page >> 8) as u8);
-        (hw.ram[FIRST_FREE_PAGE], hw.ram[HIGH_WATER_PAGE]) = (page, page);
+        if os.page != DEFAULT_PAGE {
+            [hw.ram[FIRST_FREE_PAGE], hw.ram[HIGH_WATER_PAGE]] = [(os.page >> 8) as u8; 2];
+        }
         match kind {
             Reset::CtrlBreak => hw.set_key(Key::CTRL, false),
             Reset::ShiftBreak => self.filing.boot(hw, os, &mut self.keys),

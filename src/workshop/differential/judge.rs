@@ -8,7 +8,8 @@ use crate::language::Program;
 use crate::machine::{Config, Ending, Machine, Probes, Roms, Script};
 use crate::os::{font, vdu};
 
-const SECONDS: f64 = 4.0;
+/// How long a program may run.
+pub const SECONDS: f64 = 4.0;
 /// What INPUT and GET read.
 const KEYS: &[u8] = b"12\rab, c\r-3.5E1,\"q,\"\"r\"\r\r &1F\r7,8,9\rx\x7Fy\r";
 /// Where generated programs assemble and poke.
@@ -25,6 +26,8 @@ pub struct Judge {
 pub struct Verdict {
     pub difference: Option<String>,
     pub is_unfinished: bool,
+    /// How long the ROMs took.
+    pub seconds: f64,
 }
 
 struct Outcome {
@@ -78,17 +81,17 @@ impl Judge {
     }
 
     /// `None` if the listing cannot be loaded.
-    pub fn compare(&self, listing: &str) -> Option<Verdict> {
+    pub fn compare(&self, listing: &str, seconds: f64) -> Option<Verdict> {
         let program = Program::from_text(listing).ok()?.to_bytes();
-        let real = Outcome::of(&self.original, &program, SECONDS)?;
+        let real = Outcome::of(&self.original, &program, seconds)?;
         let is_unfinished = real.ending == Ending::Timeout;
         // With more time, ours should finish whatever the ROMs finished.
-        let ours = Outcome::of(&self.built_in, &program, if is_unfinished { SECONDS } else { SECONDS * 4.0 })?;
+        let ours = Outcome::of(&self.built_in, &program, if is_unfinished { seconds } else { seconds * 2.0 })?;
         let mut difference = output_difference(real.written(), ours.written(), is_unfinished);
         if !is_unfinished {
             difference = difference.or_else(|| state_difference(&real, &ours));
         }
-        Some(Verdict { difference, is_unfinished })
+        Some(Verdict { difference, is_unfinished, seconds: real.machine.seconds() })
     }
 }
 

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use crate::machine::read_roms;
 use generate::{Grammar, RULES, TOPICS};
-use judge::Judge;
+use judge::{Judge, SECONDS};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,15 +62,16 @@ fn compare_all(args: &Args) -> Result<usize, Box<dyn std::error::Error>> {
     let (mut compared, mut unfinished, mut differing) = (0, 0, 0);
     let mut shown = BTreeSet::new();
     for (seed, program) in programs {
-        let Some(verdict) = judge.compare(&program) else { continue };
+        let Some(verdict) = judge.compare(&program, SECONDS) else { continue };
         compared += 1;
         unfinished += usize::from(verdict.is_unfinished);
-        if verdict.difference.is_none() {
-            continue;
-        }
+        let Some(first) = verdict.difference else { continue };
         differing += 1;
         if differing <= args.show {
-            let difference = |program: &str| judge.compare(program)?.difference;
+            // A cut that turns it into another kind of difference, or into an endless loop, is no use.
+            let is_same_kind = |difference: &String| difference.split(' ').next() == first.split(' ').next();
+            let difference =
+                |program: &str| judge.compare(program, verdict.seconds * 1.1)?.difference.filter(is_same_kind);
             let small = shrink::shrink(&program, |program| difference(program).is_some());
             if shown.insert(small.replace(|character: char| character.is_ascii_digit(), "")) {
                 println!("--- seed {seed}\n{small}{}", difference(&small).unwrap_or_default());
