@@ -9,7 +9,7 @@ pub const ROM_SIZE: usize = 0x4000;
 pub const PAGED_ROM_START: u16 = 0x8000;
 pub const OS_ROM_START: u16 = 0xC000;
 pub const BASIC_SLOT: u8 = 15;
-const SLOTS: usize = 16;
+const SLOTS: u8 = 16;
 
 pub type Rom = Arc<[u8; ROM_SIZE]>;
 
@@ -41,22 +41,21 @@ const ACIA_IDLE: u8 = 0x08;
 #[derive(Clone)]
 pub(super) struct Roms {
     os: Rom,
-    slots: Arc<[Rom; SLOTS]>,
+    language: Rom,
+    /// What every other socket reads as.
+    empty: Rom,
     selected: u8,
     paged: Rom,
 }
 
 impl Roms {
     pub(super) fn new(os: Rom, language: Rom) -> Self {
-        let empty = Arc::new([0; ROM_SIZE]);
-        let mut slots = std::array::from_fn(|_| Arc::clone(&empty));
-        slots[usize::from(BASIC_SLOT)] = Arc::clone(&language);
-        Self { os, slots: Arc::new(slots), selected: BASIC_SLOT, paged: language }
+        Self { os, paged: Arc::clone(&language), language, empty: Arc::new([0; ROM_SIZE]), selected: BASIC_SLOT }
     }
 
     fn select(&mut self, slot: u8) {
-        self.selected = slot % SLOTS as u8;
-        self.paged = Arc::clone(&self.slots[usize::from(self.selected)]);
+        self.selected = slot % SLOTS;
+        self.paged = Arc::clone(if self.selected == BASIC_SLOT { &self.language } else { &self.empty });
     }
 
     #[inline(always)]
@@ -113,11 +112,6 @@ impl Hardware {
     /// The socket whose ROM is paged in.
     pub fn selected_rom(&self) -> u8 {
         self.roms.selected
-    }
-
-    pub fn fit_rom(&mut self, slot: u8, rom: Rom) {
-        Arc::make_mut(&mut self.roms.slots)[usize::from(slot) % SLOTS] = rom;
-        self.roms.select(self.roms.selected);
     }
 
     fn peek_device(&self, address: u16) -> u8 {

@@ -209,9 +209,8 @@ fn the_joystick_is_converted_in_ten_milliseconds() {
 #[test]
 fn the_latch_pages_roms_and_they_cannot_be_written() {
     let mut hardware = loaded(Model::B, &[]);
-    hardware.fit_rom(3, Arc::new([0x33; ROM_SIZE]));
     hardware.write(0x8000, 1);
     assert_eq!(hardware.read(0x8000), 0xBA);
     hardware.write(ROM_LATCH, 3);
-    assert_eq!((hardware.read(0xBFFF), hardware.selected_rom()), (0x33, 3));
+    assert_eq!((hardware.read(0xBFFF), hardware.selected_rom()), (0, 3));
 }

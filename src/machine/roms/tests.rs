@@ -111,7 +111,7 @@ const CALLS: &str = "\
 30 P%=&900:[OPT 0:LDA #1
 40 .done RTS:]:IF 0 THEN STOP ELSE PRINT 1/0
 50 REPEAT::UNTIL TRUE:RETURN
-60 PRINT ERL:X=FNinner(0)+missing
+60 ON ERROR OFF:PRINT ERL:X=FNinner(0)+missing
 100 DEF PROCouter(n%,a$):LOCAL x
 110 x=2+FNinner(n%)*3:IF x>4 THEN x=0
 120 ENDPROC
@@ -120,12 +120,15 @@ const CALLS: &str = "\
 
 /// Everything that a debugger could ask at each stop.
 fn trace(config: Config) -> Vec<String> {
-    let mut machine = started(config, &CALLS.replace("60 PRINT", "60 ON ERROR OFF:PRINT"));
+    let mut machine = started(config, CALLS);
     let mut stops = Vec::new();
     loop {
         let stop = machine.run(u64::MAX, Probes { statements: true, ..Probes::default() });
         let state = (machine.position(), machine.depth(), machine.frames(), machine.source_of(0x902));
-        stops.push(format!("{stop:?} {state:x?} {:?}", machine.evaluate("I%*2").map(|value| value.text)));
+        // The ROM does not pass its statement landmark for the RUN itself.
+        if state.0 != Some(memory::LINE_BUFFER) {
+            stops.push(format!("{stop:?} {state:x?} {:?}", machine.evaluate("I%*2").map(|value| value.text)));
+        }
         if matches!(stop, Stop::Prompt { .. }) {
             return stops;
         }
@@ -136,10 +139,10 @@ fn trace(config: Config) -> Vec<String> {
 #[ignore = "needs the original ROMs"]
 fn the_debugger_sees_the_same_under_both_firmwares() {
     let (original, built_in) = (trace(real()), trace(Config::default()));
-    for (original, built_in) in original.iter().zip(&built_in) {
-        assert_eq!(original, built_in);
-    }
-    assert_eq!(original.len(), built_in.len());
+    let only_in = |ours: &[String], theirs: &[String]| {
+        ours.iter().filter(|stop| !theirs.contains(stop)).cloned().collect::<Vec<_>>()
+    };
+    assert!(original == built_in, "{:#?}\n{:#?}", only_in(&original, &built_in), only_in(&built_in, &original));
 }
 
 #[test]
@@ -193,6 +196,15 @@ fn keys_type_the_hosts_symbols_and_a_paste_reaches_inkey() {
     }
     machine.apply(&Input::Paste(b"xy".to_vec()));
     assert_eq!(play(machine, "", &[], 9.0).text, "@xy\n");
+}
+
+#[test]
+#[ignore = "needs the original ROMs"]
+fn a_paste_gets_through_after_a_cursor_key() {
+    let mut machine = started(real(), "10 *FX138,0,139\n20 PRINT GET$");
+    while machine.run(u64::MAX, Probes::default()) != Stop::WantsKey {}
+    machine.apply(&Input::Paste(b"x".to_vec()));
+    assert_eq!(play(machine, "", &[], 9.0).text, "x\n");
 }
 
 #[test]

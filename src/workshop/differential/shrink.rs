@@ -66,7 +66,7 @@ fn is_balanced(pieces: &[&str]) -> bool {
 mod tests {
     #[test]
     fn only_what_matters_is_left() {
-        let small = super::shrink("10 A=1\n20 PRINT (2+SQR(9))*A:END\n", |program| program.contains("SQR(9)"));
+        let small = super::shrink("10 A=1\n20 PRINT (2+A)*SQR(9):END\n", |program| program.contains("SQR(9)"));
         assert_eq!(small, "20 SQR(9)\n");
     }
 }
