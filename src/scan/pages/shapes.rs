@@ -1,7 +1,7 @@
 //! Sorts a document's glyphs into groups that look alike.
 
 use super::cells::{Cell, PATCH_HEIGHT, PATCH_WIDTH};
-use super::picture::median;
+use super::picture::quantile;
 
 const PIXELS: usize = PATCH_WIDTH / 2 * (PATCH_HEIGHT / 2);
 /// The pixels and the height, which are all that does not depend on the printer's ribbon.
@@ -89,12 +89,16 @@ impl Group {
 pub fn noise(shapes: &[Shape]) -> f32 {
     const SAMPLES: usize = 120;
     const COMPARED: usize = 1_000;
+    const PLENTY: f32 = 400.0;
     let sample = |count: usize| shapes.iter().enumerate().step_by(shapes.len().div_ceil(count).max(1));
     let nearest = |(index, shape): (usize, &Shape)| {
         let others = sample(COMPARED).filter(|&(other, _)| other != index);
         others.fold(1.0, |best: f32, (_, other)| best.min(shape.difference(other, best)))
     };
-    median(sample(SAMPLES).map(nearest).collect()).unwrap_or(0.0).max(LEAST_NOISE)
+    // Among few glyphs many have no twin, and their nearest is another character.
+    let count = shapes.len() as f32;
+    let typical = quantile(&mut sample(SAMPLES).map(nearest).collect::<Vec<_>>(), (count / PLENTY).min(1.0) / 2.0);
+    typical.unwrap_or(0.0).clamp(LEAST_NOISE, LEAST_NOISE * (2.0 + count / 30.0))
 }
 
 /// Groups that are too many rather than too mixed, largest first.

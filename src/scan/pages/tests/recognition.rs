@@ -86,3 +86,12 @@ fn a_listing_in_proportional_type_is_read_off_the_grid() {
         assert!(document.rows.iter().flat_map(|row| &row.print).all(|print| !print.on_grid));
     }
 }
+
+#[test]
+fn one_line_alone_is_not_spoilt_by_grouping_its_few_glyphs() {
+    if has_tesseract() {
+        let line = "10 REM Hop by the Weir 2758\n";
+        let saved = Saved::new(&png(&printed(&typeset("Courier", 20.0, 50.0, line))));
+        assert_eq!(program(&saved.read_with(None).unwrap()), line);
+    }
+}
