@@ -6,6 +6,8 @@ pub mod pages;
 mod record;
 mod restore;
 pub mod review;
+#[cfg(feature = "gui")]
+pub mod ruling;
 
 pub use document::Document;
 pub use record::Record;

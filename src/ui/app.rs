@@ -12,7 +12,7 @@ use super::part::Part;
 use super::settings::Settings;
 use super::shell::{self, Shell};
 use super::store::Store;
-use super::{files, problems, tools};
+use super::{files, problems, restore, tools};
 
 pub struct App {
     pub shell: Shell,
@@ -38,6 +38,7 @@ impl App {
             Box::new(tools::Rewriting),
             Box::new(problems::Problems::default()),
             Box::new(tools::Navigation::default()),
+            Box::new(restore::Restore::default()),
             Box::new(tools::Completer::default()),
             Box::new(tools::Find::default()),
             Box::new(files::Media::default()),

@@ -103,6 +103,23 @@ commands! {
         RaiseKeywords "Raise lower-case keywords" [];
     }
 
+    Restore {
+        Review "Review the doubtful lines" [CMD D] Scan;
+        TakeBack "Take back the last answer" [];
+        ApplyGuesses "Guess at every doubtful line" [];
+        StartAgain "Start the review again…" [];
+    } {
+        RestoreText "Restore this text as a scan" [];
+        OtherListings "Other listings…" [CMD_SHIFT D];
+        ChoosePages "Pages and boxes…" [] File;
+        ExportRecord "Export the record…" [];
+    } {
+        MarkChanges "Mark changes from the scan" [];
+        ShowStrip "Show the print above the line" [];
+        StripUp "Move the strip up a row" [ALT ArrowUp];
+        StripDown "Move the strip down a row" [ALT ArrowDown];
+    }
+
     View {
         Palette "Command palette…" [CMD_SHIFT P, CMD P] Search;
     } {

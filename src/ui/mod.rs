@@ -12,6 +12,7 @@ mod input;
 mod look;
 mod part;
 mod problems;
+mod restore;
 mod settings;
 mod shell;
 mod store;

@@ -34,6 +34,11 @@ pub struct Settings {
     pub page: u16,
     /// The names of the lint rules that are turned off.
     pub rules_off: BTreeSet<String>,
+    pub marks_changes: bool,
+    /// Whether the print of the cursor's line is shown above it.
+    pub shows_strip: bool,
+    /// The program or its folder, if it is not on the PATH.
+    pub tesseract: Option<PathBuf>,
     /// The latest first.
     pub recent_files: Vec<PathBuf>,
     pub layout: BTreeMap<Area, AreaState>,
@@ -55,6 +60,9 @@ impl Default for Settings {
             suggests_words: true,
             page: crate::language::services::TAPE_PAGE,
             rules_off: BTreeSet::new(),
+            marks_changes: true,
+            shows_strip: true,
+            tesseract: None,
             recent_files: Vec::new(),
             layout: BTreeMap::new(),
         }

@@ -18,6 +18,8 @@ pub trait Record: Serialize + DeserializeOwned {
     const KIND: &'static str;
     /// Raise it when older versions of Listo would misread the record.
     const VERSION: u32;
+    /// Set for one that is too long for anyone to read.
+    const IS_COMPACT: bool = false;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,7 +92,8 @@ pub fn read<T: Record>(path: &Path) -> Result<Option<T>, String> {
 pub fn write<T: Record>(path: &Path, record: &T) -> Result<(), String> {
     let failed = |cause: &dyn std::fmt::Display| format!("cannot write {}: {cause}", path.display());
     read_unless_newer::<T>(path)?;
-    let bytes = serde_json::to_vec_pretty(&Envelope { version: T::VERSION, data: record });
+    let envelope = Envelope { version: T::VERSION, data: record };
+    let bytes = if T::IS_COMPACT { serde_json::to_vec(&envelope) } else { serde_json::to_vec_pretty(&envelope) };
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder).map_err(|error| failed(&error))?;
     }

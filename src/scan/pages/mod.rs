@@ -48,6 +48,12 @@ pub fn is_page_file(bytes: &[u8]) -> bool {
     Kind::of(bytes).is_some()
 }
 
+/// Where Tesseract is. `chosen` is the program or its folder, if the settings name it.
+#[cfg(feature = "gui")]
+pub fn find_tesseract(chosen: Option<&Path>) -> Result<PathBuf, PageError> {
+    tesseract::Tesseract::find(chosen).map(|found| found.0)
+}
+
 /// The picture that a document's boxes refer to. It opens the file afresh, so keep the result.
 pub fn picture_of(page: &Page) -> Result<Picture, PageError> {
     Ok(Source::open(&page.path)?.picture(page.index, f32::INFINITY)?.straightened(page.skew))

@@ -37,7 +37,7 @@ const MARGIN: usize = 24;
 /// Tesseract's coordinates have 16 bits, and its layout slows on very tall pictures.
 const TALLEST_SHEET: usize = 8_000;
 
-pub struct Tesseract(PathBuf);
+pub struct Tesseract(pub PathBuf);
 
 impl Tesseract {
     pub fn find(chosen: Option<&Path>) -> Result<Self, PageError> {

@@ -81,6 +81,6 @@ pub struct Strip {
     pub row: usize,
     pub rect: Rect,
     pub character_width: f32,
-    /// The row's first stretch, which is all of it unless it is wrapped: its bytes, and the x of its first character.
-    pub first_stretch: (Range<usize>, f32),
+    /// One for each line that the row is wrapped to: its bytes, and the x of its first character.
+    pub stretches: Vec<(Range<usize>, f32)>,
 }

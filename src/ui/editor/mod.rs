@@ -20,6 +20,7 @@ use eframe::egui::{self, Id, Rect, Response, Role, ScrollArea, Sense, Ui, UiBuil
 pub use decorations::{BreakpointLook, Count, Decorations, Hover, RowMark, SpanMark, Strip};
 use grid::{Grid, Metrics};
 use layout::{Layout, Wrap};
+pub use paint::printable;
 pub use tooltip::hover_ui;
 
 use super::commands::Command;
@@ -199,8 +200,9 @@ fn show_strip(ui: &mut Ui, document: &Document, layout: &Layout, grid: &Grid, pa
     let line = &layout.lines[grid.strip_line];
     let first_cell = grid.cell(grid.strip_line, line.indent);
     let rect = Rect::from_x_y_ranges(grid.rect.x_range(), first_cell.top() - grid.strip_height..=first_cell.top());
-    let first_stretch = (line.bytes.clone(), first_cell.left());
-    let strip = Strip { row: line.row, rect, character_width: grid.metrics.cell.x, first_stretch };
+    let own = layout.lines[grid.strip_line..].iter().take_while(|it| it.row == line.row);
+    let stretches = own.map(|it| (it.bytes.clone(), grid.cell(grid.strip_line, it.indent).left())).collect();
+    let strip = Strip { row: line.row, rect, character_width: grid.metrics.cell.x, stretches };
     let mut ui = ui.new_child(UiBuilder::new().max_rect(rect));
     ui.shrink_clip_rect(rect);
     parts.iter_mut().for_each(|part| part.strip_ui(&mut ui, document, &strip));

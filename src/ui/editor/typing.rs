@@ -9,6 +9,11 @@ use crate::ui::settings::Settings;
 
 const TAB: &str = "  ";
 
+/// Whether a row is no more than the number that Return supplied.
+fn is_bare_number(row: &str) -> bool {
+    row.ends_with(' ') && number_span(row).is_some() && code_start(row) == row.len()
+}
+
 pub fn type_text(document: &mut Document, text: &str, settings: &Settings) {
     let text: String = text.chars().filter(|character| !character.is_control()).collect();
     let Some(last) = text.chars().next_back() else { return };
@@ -16,9 +21,11 @@ pub fn type_text(document: &mut Document, text: &str, settings: &Settings) {
     let row = document.row(range.start.row);
     let head = &row[..range.start.byte];
     // No statement starts with a digit, so one typed after a bare number must be the number that is wanted.
-    let is_bare_number =
-        head == row && head.ends_with(' ') && number_span(row).is_some() && code_start(row) == row.len();
-    if settings.numbers_lines && is_bare_number && text.starts_with(|first: char| first.is_ascii_digit()) {
+    if settings.numbers_lines
+        && head == row
+        && is_bare_number(row)
+        && text.starts_with(|first: char| first.is_ascii_digit())
+    {
         range.start.byte = 0;
     }
     // Undo takes back a statement or a word at a time.
@@ -79,7 +86,12 @@ fn next_number(document: &Document) -> Option<String> {
 pub fn paste(document: &mut Document, text: &str) {
     let first = document.selection().range().start.row;
     let text = if text.contains('\n') { text.replace('\r', "") } else { text.replace('\r', "\n") };
-    document.insert(&text);
+    // Lines that are pasted bring their own numbers.
+    if text.trim_end().contains('\n') && document.selection().is_empty() && is_bare_number(document.row(first)) {
+        document.replace(Position::new(first, 0)..document.row_end(first), &text);
+    } else {
+        document.insert(&text);
+    }
     document.raise(Event::Pasted(first..document.cursor().row + usize::from(!text.ends_with('\n'))));
 }
 

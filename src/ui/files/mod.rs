@@ -15,7 +15,7 @@ use eframe::egui::{Align2, FontId, Id, LayerId, Order, Stroke, StrokeKind, Ui, V
 pub use media::Media;
 pub use open::open_all;
 pub use origin::Origin;
-pub use save::close;
+pub use save::{close, stem};
 
 use super::commands::{Command, CommandState};
 use super::document::{Document, Position};

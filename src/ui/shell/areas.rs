@@ -10,6 +10,9 @@ use crate::ui::part::Parts;
 const SCREEN_ASPECT: f32 = 4.0 / 3.0;
 const LEAST_EDITOR_WIDTH: f32 = 280.0;
 const LEAST_AREA: f32 = 110.0;
+/// The shares of the window's height that tall panels get.
+const TALL_BOTTOM: f32 = 0.52;
+const TALL_SCREEN: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Area {
@@ -40,11 +43,17 @@ pub struct Panel {
     pub area: Area,
     /// Shown beside the name, unless 0.
     pub count: usize,
+    is_tall: bool,
 }
 
 impl Panel {
     pub const fn new(name: &'static str, area: Area) -> Self {
-        Self { name, area, count: 0 }
+        Self { name, area, count: 0, is_tall: false }
+    }
+
+    /// Gives its area more height while it is in front, unless the area has been dragged.
+    pub const fn tall(self) -> Self {
+        Self { is_tall: true, ..self }
     }
 
     pub const fn with_count(self, count: usize) -> Self {
@@ -90,6 +99,7 @@ impl Shell {
 pub fn show_areas(ui: &mut Ui, shell: &mut Shell, parts: &mut Parts) {
     let whole = ui.available_size();
     let has = |shell: &Shell, area| shell.front(area).is_some();
+    let is_tall = |shell: &Shell, area| shell.front(area).is_some_and(|panel| panel.is_tall);
     if has(shell, Area::Left) && !shell.is_hidden(Area::Left) {
         let sizes = Sizes { usual: (whole.x * 0.135).min(220.0), most: whole.x * 0.3 };
         resizable(ui, shell, Area::Left, sizes, |ui, shell| tabbed(ui, shell, parts, Area::Left));
@@ -99,6 +109,7 @@ pub fn show_areas(ui: &mut Ui, shell: &mut Shell, parts: &mut Parts) {
         resizable(ui, shell, Area::Right, sizes, |ui, shell| {
             if has(shell, Area::Screen) && has(shell, Area::Right) {
                 let usual = (ui.available_width() / SCREEN_ASPECT + size::TAB_BAR).min(whole.y * 0.65);
+                let usual = if is_tall(shell, Area::Screen) { whole.y * TALL_SCREEN } else { usual };
                 let sizes = Sizes { usual, most: whole.y - size::TAB_BAR };
                 resizable(ui, shell, Area::Screen, sizes, |ui, shell| tabbed(ui, shell, parts, Area::Screen));
             }
@@ -107,7 +118,8 @@ pub fn show_areas(ui: &mut Ui, shell: &mut Shell, parts: &mut Parts) {
         });
     }
     if has(shell, Area::Bottom) && !shell.is_hidden(Area::Bottom) {
-        let sizes = Sizes { usual: whole.y * 0.3, most: whole.y - LEAST_AREA };
+        let share = if is_tall(shell, Area::Bottom) { TALL_BOTTOM } else { 0.3 };
+        let sizes = Sizes { usual: whole.y * share, most: whole.y - LEAST_AREA };
         resizable(ui, shell, Area::Bottom, sizes, |ui, shell| tabbed(ui, shell, parts, Area::Bottom));
     }
 }

@@ -123,6 +123,10 @@ fn deliver(shell: &mut Shell, request: &FileRequest, mut paths: Vec<PathBuf>, mu
             path.set_extension(extension);
             has_asked = false;
         }
+        if shell.scans.iter().any(|scan| crate::files::is_same_file(scan, path)) {
+            let cause = format!("{} is the scan, which is never changed. Choose another name.", path.display());
+            return shell.fail("Cannot save there", cause);
+        }
         if path.exists() && !has_asked {
             let question = format!("{} exists already.", path.display());
             return shell.ask("Replace the file?", question, &["Replace"], |shell, _| chosen(shell, paths));

@@ -55,6 +55,8 @@ pub struct Shell {
     pub trail: Vec<(DocumentId, Position)>,
     /// The panels on offer this frame.
     pub panels: Vec<Panel>,
+    /// The files that open listings were restored from, which must never be saved over.
+    pub scans: Vec<std::path::PathBuf>,
     states: HashMap<Command, CommandState>,
     errands: Vec<Errand>,
     dialogs: dialogs::Dialogs,
@@ -73,6 +75,7 @@ impl Shell {
             message: None,
             trail: Vec::new(),
             panels: Vec::new(),
+            scans: Vec::new(),
             states: HashMap::new(),
             errands: Vec::new(),
             dialogs: dialogs::Dialogs::default(),

@@ -16,6 +16,7 @@ pub fn open(shell: &mut Shell) {
         section(ui, shell, "Appearance", appearance_ui);
         section(ui, shell, "Typing", typing_ui);
         section(ui, shell, "Checks", checks_ui);
+        section(ui, shell, "Scans", crate::ui::restore::tesseract_ui);
         Flow::close_if(widgets::button_row(ui, &["Close"]).is_some())
     });
 }

@@ -1,0 +1,151 @@
+//! Opening page images, PDFs and hOCR: choosing what to read, and reading it.
+
+mod boxes;
+mod chooser;
+mod ranges;
+mod thumbnails;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui::{RichText, Ui};
+
+use super::Restore;
+use super::intake::{Found, Sequel};
+use super::keeping::Source;
+use super::review::Review;
+use crate::progress::Progress;
+use crate::scan::pages::{self, Choice, PageError, Pages};
+use crate::scan::{self, RestoredListing};
+use crate::ui::files::disk;
+use crate::ui::look::{Tone, widgets};
+use crate::ui::shell::{FileRequest, Shell};
+use crate::ui::store::Store;
+use chooser::Chooser;
+
+/// Sets a review that is typed by hand apart from one of the same pages that was read.
+const BY_HAND: u32 = u32::from_be_bytes(*b"hand");
+
+/// Sorts page-9 before page-10.
+fn natural_order(path: &Path) -> Vec<(String, u64)> {
+    let text = path.to_string_lossy().to_lowercase();
+    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_utf8_lossy);
+    runs.map(|run| run.parse().map_or_else(|_| (run.to_string(), 0), |number| (String::new(), number))).collect()
+}
+
+/// What it takes to read some pages on another thread.
+struct Reading {
+    pages: Arc<Pages>,
+    source: Source,
+    choices: Vec<Choice>,
+    tesseract: Option<PathBuf>,
+    store: Store,
+}
+
+impl Reading {
+    fn listings(&self, progress: &Progress) -> Result<Found, PageError> {
+        let scan = self.pages.read(&self.choices, self.tesseract.as_deref(), progress)?;
+        Ok(Found::in_scan(&scan, &self.source, &self.store, progress)?)
+    }
+
+    /// The pages as a guide to typing. If they can be read, each line finds its print by its number.
+    fn guide(&self, progress: &Progress) -> Result<Found, PageError> {
+        let (scan, lines) = match self.pages.read(&self.choices, self.tesseract.as_deref(), progress) {
+            Ok(scan) => {
+                let listings = scan::restore(&scan, progress)?.listings;
+                (scan, listings.into_iter().flat_map(|listing| listing.lines).collect())
+            }
+            Err(PageError::Cancelled(cancelled)) => return Err(cancelled.into()),
+            Err(_) => (scan::ruling::rule(&self.pages, &self.choices, progress)?, Vec::new()),
+        };
+        let review = self.source.review(&scan, RestoredListing { name: None, lines, citations: Vec::new() });
+        let identity = crc32fast::hash(format!("{:?}", self.choices).as_bytes()) ^ BY_HAND;
+        Ok(Found::shelved(vec![Review { identity, is_by_hand: true, ..review }], &self.source, &self.store))
+    }
+}
+
+impl Restore {
+    /// Shows the pages of some files, each given with its checksum, for the user to choose from.
+    pub(super) fn open_pages(&mut self, mut files: Vec<(PathBuf, u32)>, shell: &mut Shell) {
+        files.sort_by_cached_key(|(path, _)| natural_order(path));
+        files.dedup();
+        let sums: Vec<u8> = files.iter().flat_map(|(_, checksum)| checksum.to_le_bytes()).collect();
+        let store = shell.store.clone();
+        let source = Source::new(files.into_iter().map(|(path, _)| path).collect(), crc32fast::hash(&sums), &store);
+        let name = super::review::name_of(&source.paths);
+        self.start(format!("Opening {name}"), shell, move |progress| -> Sequel {
+            match Pages::open(&source.paths) {
+                _ if progress.is_cancelled() => Box::new(|_, _| {}),
+                Ok(pages) => {
+                    let earlier = source.earlier_reviews(&store);
+                    Box::new(|_, shell| Chooser::new(pages, source, earlier).show(shell))
+                }
+                Err(error) => Box::new(move |_, shell| shell.fail(&format!("Cannot open {name}"), error.to_string())),
+            }
+        });
+    }
+
+    /// If it fails or is cancelled, the dialog comes back as it was.
+    fn read_pages(&mut self, mut chooser: Chooser, is_by_hand: bool, shell: &mut Shell) {
+        let reading = Reading {
+            pages: chooser.pages.clone(),
+            source: chooser.source.clone(),
+            choices: chooser.choices(),
+            tesseract: shell.settings.tesseract.clone(),
+            store: shell.store.clone(),
+        };
+        let label = format!("Reading {}", super::review::name_of(&reading.source.paths));
+        self.start(label, shell, move |progress| -> Sequel {
+            chooser.trouble = match if is_by_hand { reading.guide(progress) } else { reading.listings(progress) } {
+                Ok(found) if !found.reviews.is_empty() => return Box::new(|restore, shell| found.show(restore, shell)),
+                Ok(_) => Some("No BASIC listing was found. Drag a box around it, or type it in.".to_owned()),
+                Err(PageError::Cancelled(_)) => None,
+                Err(error) => Some(sentence(&error)),
+            };
+            Box::new(|_, shell| chooser.show(shell))
+        });
+    }
+}
+
+fn sentence(error: &PageError) -> String {
+    let mut text = error.to_string();
+    if matches!(error, PageError::TesseractMissing(_)) {
+        text.get_mut(..1).map(str::make_ascii_uppercase);
+    }
+    text + "."
+}
+
+/// The setting that says where Tesseract is, with how to get it if it is not there.
+pub fn tesseract_ui(ui: &mut Ui, shell: &mut Shell) {
+    let found = pages::find_tesseract(shell.settings.tesseract.as_deref());
+    ui.horizontal(|ui| {
+        ui.label("Tesseract");
+        if ui.button("Choose the program…").clicked() {
+            choose_tesseract(shell);
+        }
+        if shell.settings.tesseract.is_some() && ui.button("Look for it").clicked() {
+            shell.settings.tesseract = None;
+        }
+    });
+    match found {
+        Ok(path) => _ = ui.label(RichText::new(format!("Pages are read by {}", path.display())).small().weak()),
+        Err(error) => widgets::remark(ui, Tone::Warning, &sentence(&error)),
+    }
+}
+
+fn choose_tesseract(shell: &mut Shell) {
+    let request = FileRequest::open("Find the Tesseract program", &[]);
+    shell.choose_file(request, |shell, path| shell.settings.tesseract = Some(disk::canonical(&path)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_are_sorted_by_their_numbers() {
+        let mut names = ["p10.png", "P9.png", "p100.png", "cover.png"].map(Path::new);
+        names.sort_by_key(|name| natural_order(name));
+        assert_eq!(names, ["cover.png", "P9.png", "p10.png", "p100.png"].map(Path::new));
+    }
+}
