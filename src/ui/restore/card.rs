@@ -18,6 +18,7 @@ use crate::ui::look::{Icon, Palette, Tone, size};
 use crate::ui::shell::Shell;
 
 const MARGIN: i8 = 12;
+const DRAFT_MARGIN: i8 = 6;
 const DRAFT_NAME: &str = "The line as it is printed";
 
 /// The panel's widget, which takes the keys.
@@ -156,7 +157,9 @@ fn question_ui(
         let scroll = ScrollArea::vertical().id_salt((session.id, question.line)).auto_shrink(false);
         let contents = |ui: &mut Ui| {
             heading_ui(ui, shell, session, question);
-            let action = choices::show(ui, &session.review, question, pictures).or(draft_ui(ui, question));
+            let grid = choices::grid(ui, &session.review, question);
+            let action =
+                choices::show(ui, &grid, &session.review, question, pictures).or(draft_ui(ui, grid.font, question));
             citations_ui(ui, question);
             action
         };
@@ -205,7 +208,7 @@ fn is_fit_to_take(draft: &str) -> bool {
     number_span(draft).is_none() || split_row(draft).0.is_some()
 }
 
-fn draft_ui(ui: &mut Ui, question: &mut Question) -> Option<Action> {
+fn draft_ui(ui: &mut Ui, font: egui::FontId, question: &mut Question) -> Option<Action> {
     let choice = &question.choices[question.selected];
     let draft = question.draft.as_mut()?;
     let keys = [
@@ -216,9 +219,11 @@ fn draft_ui(ui: &mut Ui, question: &mut Question) -> Option<Action> {
     let box_id = id().with("draft");
     let is_ours = ui.memory(|memory| memory.has_focus(box_id) || memory.had_focus_last_frame(box_id));
     let pressed = keys.into_iter().find(|&(held, key, _)| is_ours && ui.input_mut(|it| it.consume_key(held, key)));
-    let edit = TextEdit::multiline(draft).id(box_id).font(egui::FontId::monospace(14.0)).desired_rows(1);
-    let response =
-        ui.add(edit.desired_width(f32::INFINITY).margin(Margin::symmetric(7, 5))).accessible_name(DRAFT_NAME);
+    let edit = TextEdit::multiline(draft).id(box_id).font(font).desired_rows(1);
+    let edit = edit.desired_width(f32::INFINITY).margin(Margin::symmetric(DRAFT_MARGIN, 4));
+    // Its characters stand under those of the proposal.
+    let indent = Frame::new().inner_margin(Margin { left: choices::LABEL_WIDTH as i8 - DRAFT_MARGIN, ..Margin::ZERO });
+    let response = indent.show(ui, |ui| ui.add(edit).accessible_name(DRAFT_NAME)).inner;
     if ui.memory(|memory| memory.has_focus(id()) || memory.focused().is_none()) && pressed.is_none() {
         let doubt = choice.contested.first().or(choice.marks.first()).map_or(draft.len(), |span| span.end);
         let at = draft[..draft.floor_char_boundary(doubt)].chars().count();

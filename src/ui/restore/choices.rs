@@ -10,7 +10,7 @@ use super::review::{Review, State};
 use super::strip::Strip;
 use crate::ui::look::{Palette, size, widgets};
 
-const LABEL_WIDTH: f32 = 66.0;
+pub const LABEL_WIDTH: f32 = 70.0;
 const CHANCE_WIDTH: f32 = 36.0;
 const PADDING: f32 = 3.0;
 const SMALLEST_CODE: f32 = 11.5;
@@ -22,10 +22,14 @@ const SPARE_COLUMNS: usize = 2;
 /// Only a line that the machine could not hold has more.
 const MOST_STRETCHES: usize = 16;
 
-pub fn show(ui: &mut Ui, review: &Review, question: &Question, pictures: &mut Pictures) -> Option<Action> {
+/// The grid in which the listing's printed rows fit.
+pub fn grid(ui: &Ui, review: &Review, question: &Question) -> Grid {
     let largest = if review.has_pages() { LARGEST_WITH_PRINT } else { LARGEST_CODE };
     let width = ui.available_width() - LABEL_WIDTH - CHANCE_WIDTH;
-    let grid = Grid::fitting(ui, question.columns + SPARE_COLUMNS, width, SMALLEST_CODE..largest);
+    Grid::fitting(ui, question.columns + SPARE_COLUMNS, width, SMALLEST_CODE..largest)
+}
+
+pub fn show(ui: &mut Ui, grid: &Grid, review: &Review, question: &Question, pictures: &mut Pictures) -> Option<Action> {
     let proposed = &question.choices[PROPOSED];
     let rows = review.listing.lines[question.line].scanned.rows();
     let doubts =
@@ -36,8 +40,7 @@ pub fn show(ui: &mut Ui, review: &Review, question: &Question, pictures: &mut Pi
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for index in 0..shown {
-            let response =
-                choice_ui(ui, &grid, question, index, strip.as_ref().filter(|_| index == PROPOSED), pictures);
+            let response = choice_ui(ui, grid, question, index, strip.as_ref().filter(|_| index == PROPOSED), pictures);
             let was_selected = ui.data_mut(|data| {
                 std::mem::replace(data.get_temp_mut_or(response.id, index == PROPOSED), index == question.selected)
             });
@@ -64,7 +67,7 @@ fn choice_ui(
 ) -> Response {
     let (palette, choice) = (Palette::of(ui), &question.choices[index]);
     let (label, ink, mark) = match index {
-        SCANNED => ("Scanned".to_owned(), palette.weak_text, palette.error),
+        SCANNED => ("Scanned".to_owned(), palette.text.gamma_multiply(0.82), palette.error),
         PROPOSED if matches!(question.state, State::Open | State::Unfixed) => {
             ("Proposed".into(), palette.text, palette.good)
         }
@@ -72,7 +75,7 @@ fn choice_ui(
         _ => (format!("or  {index}"), palette.text, palette.doubtful),
     };
     let mut stretches = match index {
-        SCANNED | PROPOSED => grid.stretches(&choice.text, &choice.breaks),
+        _ if index <= PROPOSED || index == question.selected => grid.stretches(&choice.text, &choice.breaks),
         _ => vec![grid.stretch_around(&choice.text, choice.marks.first().map_or(0, |span| span.start))],
     };
     stretches.truncate(MOST_STRETCHES);
@@ -95,7 +98,7 @@ fn choice_ui(
     let small = |at, align, text: &str| {
         ui.painter().text(at, align, text, FontId::proportional(size::SMALL_TEXT), palette.weak_text);
     };
-    let (label_x, middle) = (corner.x - 10.0, corner.y + band + grid.cell.y / 2.0);
+    let (label_x, middle) = (corner.x - 14.0, corner.y + band + grid.cell.y / 2.0);
     small(pos2(label_x, middle), Align2::RIGHT_CENTER, &label);
     if strip.is_some() {
         small(pos2(label_x, corner.y + band / 2.0), Align2::RIGHT_CENTER, "Page");

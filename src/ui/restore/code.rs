@@ -10,7 +10,7 @@ use crate::ui::look::Palette;
 const LINE_SPACING: f32 = 1.45;
 
 pub struct Grid {
-    font: FontId,
+    pub font: FontId,
     pub cell: Vec2,
     pub columns: usize,
 }

@@ -88,10 +88,14 @@ impl Question {
         let (proposed, others) = choices.split_first_mut().expect("there is a proposal");
         let changes = repair::changes(&scanned.text, &proposed.text);
         scanned.marks = changes.iter().map(|change| change.before.clone()).collect();
-        proposed.marks = changes.iter().map(|change| change.after.clone()).collect();
+        let is_worth_marking =
+            |it: &&Change| !it.after.is_empty() || !scanned.text[it.before.clone()].trim().is_empty();
+        proposed.marks = changes.iter().filter(is_worth_marking).map(|change| change.after.clone()).collect();
         proposed.breaks = scanned.breaks.iter().map(|&byte| carried(byte, &changes)).collect();
         for other in others {
             other.marks = repair::changes(&proposed.text, &other.text).into_iter().map(|it| it.after).collect();
+            let changes = repair::changes(&scanned.text, &other.text);
+            other.breaks = scanned.breaks.iter().map(|&byte| carried(byte, &changes)).collect();
             if link.state == State::Open && other.chance >= Some(SERIOUS_CHANCE) {
                 proposed.contested.extend(differences(&proposed.text, &other.text));
             }

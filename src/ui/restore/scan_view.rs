@@ -180,7 +180,7 @@ fn page_ui(
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The page"));
     sheet.paint(ui, sheet.whole(), rect);
     let onto = RectTransform::from_to(sheet.whole(), rect);
-    let frame = |print: &Print| onto.transform_rect(rect_of(print.bounds)).expand2(vec2(4.0, 1.5));
+    let frame = |print: &Print| onto.transform_rect(rect_of(print.bounds)).expand2(vec2(3.0, 0.5));
     let frames_of = |place: &[usize]| -> Vec<Rect> {
         rows.iter().filter(|(row, _)| place.contains(row)).map(|(_, print)| frame(print)).collect()
     };

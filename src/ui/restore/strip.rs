@@ -16,12 +16,12 @@ use crate::ui::look::Palette;
 /// A glyph that was read with less confidence than this is boxed.
 const SURE: f32 = 0.85;
 /// In widths of a character.
-const HEIGHT: f32 = 2.7;
+const HEIGHT: f32 = 3.1;
 /// The paper shown beyond a line's ends, where a character may have been missed.
 const LEFT_MARGIN: f32 = 0.6;
 const RIGHT_MARGIN: f32 = 1.6;
 /// The paper shown above and below the print, as a share of its height.
-const LEADING: f32 = 0.16;
+const LEADING: f32 = 0.12;
 /// The print is stretched to fit its text by no more than this.
 const MOST_STRETCH: f32 = 1.25;
 /// Characters that are fewer columns apart than this say too little about the pitch.

@@ -5,12 +5,19 @@ mod opening;
 mod pages;
 mod queue;
 
+use std::sync::LazyLock;
+
+use serde_json::json;
+
 use super::Restore;
+use super::keeping::Source;
 use super::review::State;
 use super::session::Session;
+use crate::progress::Progress;
+use crate::scan::{self, RestoredListing};
+use crate::ui::files::{self, disk};
 use crate::ui::tests::harness::Window;
 
-/// Lines 30 and 40 have safe fixes. No reading of 60 or 90 is BASIC, so they will always be asked about.
 const CHAPTER: &str = r#"COUNTING SHEEP
 
 This little program counts sheep until you fall asleep.
@@ -21,10 +28,10 @@ Type it in just as it is printed here.
 30 FOR sheep%=1 TO limit%:total%=total%+ABS{sheep%)
 40 PRINT TAB{2);sheep%
 50 NEXT sheep%
-60 PRINT TAB(3,TO STEP TO STEP (((
-70 PRINT total%
+60 PRINT tota1%
+70 PRINT TAB(9);tota1%
 80 IF total%=0 THEN GOTO 20
-90 PRINT TAB(3,TO STEP TO STEP (((
+90 PRINT "Good night"
 100 END
 
 Line 60 prints a message under the last of the sheep.
@@ -43,11 +50,47 @@ The next program fills the whole of the screen with stars.
 60 END
 "#;
 
+/// What the chapter is taken to have been read as, so that these tests do not depend on the model's weights: two safe
+/// fixes, two lines with the same doubt, and one that stays doubtful whatever is learned.
+static LISTING: LazyLock<RestoredListing> = LazyLock::new(|| {
+    let restored = scan::restore(&scan::Document::from_text(CHAPTER), &Progress::default()).unwrap();
+    let mut listing = serde_json::to_value(&restored.listings[0]).unwrap();
+    for line in listing["lines"].as_array_mut().unwrap() {
+        let text = line["scanned"]["text"].as_str().unwrap().to_owned();
+        let (texts, verdict, doubt) = match line["scanned"]["number"].as_u64().unwrap() {
+            30 | 40 => (vec![text.replace('{', "(")], "safe", 0.0),
+            60 | 70 => (vec![text.replace('1', "l"), text.replace('1', "i")], "question", 0.6),
+            _ => (vec![text], "as_it_stands", 0.0),
+        };
+        let reading = |text| json!({"text": text, "cost": 0.0, "chance": 0.5, "is_sound": true});
+        line["readings"]["all"] = texts.iter().map(reading).collect();
+        line["readings"]["verdict"] = verdict.into();
+        line["readings"]["doubt"] = doubt.into();
+        line["readings"]["reason"] = if doubt > 0.0 { "Nothing sets tota1%." } else { "" }.into();
+        line["scanned"]["rows_are_doubtful"] = (line["scanned"]["number"] == 90).into();
+    }
+    serde_json::from_value(listing).unwrap()
+});
+
 fn chapter() -> Window {
-    Window::with_file("sheep.txt", CHAPTER.as_bytes())
+    let mut window = Window::new();
+    std::fs::write(window.path("sheep.txt"), CHAPTER).unwrap();
+    let (path, store) = (disk::canonical(&window.path("sheep.txt")), window.shell().store.clone());
+    let source = Source::new(vec![path], crc32fast::hash(CHAPTER.as_bytes()), &store);
+    source.shelve(&mut [source.review(&scan::Document::from_text(CHAPTER), LISTING.clone())], &store).unwrap();
+    window.open_files(&["sheep.txt"]);
+    window
 }
 
 impl Window {
+    fn open_files(&mut self, names: &[&str]) {
+        let paths = names.iter().map(|name| self.path(name)).collect();
+        files::open_all(self.shell(), paths);
+        self.step();
+        self.finish_jobs();
+        self.finish_jobs();
+    }
+
     fn review_session(&mut self) -> &mut Session {
         let id = self.document().id();
         self.part::<Restore>().sessions.get_mut(&id).expect("the document has a review")

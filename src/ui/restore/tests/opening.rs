@@ -32,7 +32,7 @@ fn a_document_shows_its_listings_and_opens_the_one_picked() {
     assert!(window.shows("2 listings in book.txt"));
     window.press(Key::ArrowDown);
     window.press(Key::Enter);
-    assert_eq!(window.line(40), "40 PLOT 69,RND(1279),RND(1023)");
+    assert_eq!(window.line(10), "10 REM Stars");
     window.command(Command::OtherListings);
     window.finish_jobs();
     window.click("Open all");
@@ -60,7 +60,7 @@ fn a_scan_that_is_named_as_a_program_is_restored_on_request() {
     assert_eq!(window.text(), CHAPTER);
     window.click("Restore it");
     window.finish_jobs();
-    assert!(window.open_lines().contains(&60) && window.document().origin.is_none());
+    assert!(window.has_review() && !window.text().contains("asleep") && window.document().origin.is_none());
     assert_ne!(window.document().name.to_lowercase(), "sheep.bas");
 }
 
@@ -70,21 +70,23 @@ fn pasted_pages_are_restored_in_place_and_join_one_queue() {
     window.command(Command::New);
     window.event(Event::Paste(CHAPTER.to_owned()));
     window.finish_jobs();
-    assert!(window.text().trim_start().starts_with("10 REM Sheep\n") && !window.text().contains('{'));
+    assert!(window.text().trim_start().starts_with("10 REM Sheep\n") && !window.text().contains("asleep"));
 
     let end = window.document().end();
     window.document().set_cursor(end);
     window.command(Command::FocusEditor);
-    let page = "110 A=SIN{1)\n120 PRINT TAB{2);A\n130 B=COS{A)\n140 PRINT TAB(3,TO STEP TO STEP (((\n";
+    let page = "110 A=SIN{1)\n120 PRINT TAB{2);A\n130 B=COS{A)\n140 PRINT A+\nB\n";
     window.event(Event::Paste(page.to_owned()));
     window.finish_jobs();
-    assert_eq!(window.line(110), "110 A=SIN(1)");
-    assert!([60, 90, 140].iter().all(|line| window.open_lines().contains(line)));
+    let review = &window.review_session().review;
+    assert!(review.links.len() == 14 && review.links.iter().all(|link| link.row.is_some()));
+    assert!(review.scan.rows[review.listing.lines[10].scanned.rows()[0]].text.starts_with("110 A="));
 }
 
 #[test]
 fn pasted_basic_is_left_alone() {
-    let mut window = Window::with_program("");
+    let mut window = Window::new();
+    window.command(Command::New);
     window.event(Event::Paste("10 CLS\n20 PRNT 1\n30 END\n".to_owned()));
     window.finish_jobs();
     assert_eq!((window.text(), window.has_review()), ("10 CLS\n20 PRNT 1\n30 END\n".to_owned(), false));

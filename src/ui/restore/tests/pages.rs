@@ -17,7 +17,7 @@ use crate::ui::tests::harness::Window;
 const SIZE: (u32, u32) = (600, 400);
 const CELL: (u32, u32) = (12, 30);
 const MARGIN: u32 = 30;
-const PRINT: &[&str] = &["10 REM Sums", "20 FOR N%=1 TO 9", "30 PRINT TAB{2);N%", "40 NEXT N%", "50 END"];
+const PRINT: &[&str] = &["10 REM Sums", "20 FOR N%=1 TO 9", "30 PRINT TAB(2);N%", "40 NEXT N%", "50 END"];
 
 /// Writes NAME.png, with a block for each character, and NAME.hocr, which says what they are.
 fn write_page(window: &Window, name: &str, rows: &[&str]) {
@@ -42,14 +42,6 @@ fn write_page(window: &Window, name: &str, rows: &[&str]) {
 }
 
 impl Window {
-    fn open_files(&mut self, names: &[&str]) {
-        let paths = names.iter().map(|name| self.path(name)).collect();
-        files::open_all(self.shell(), paths);
-        self.step();
-        self.finish_jobs();
-        self.finish_jobs();
-    }
-
     fn click_and_wait(&mut self, label: &str) {
         self.click(label);
         self.finish_jobs();

@@ -7,17 +7,17 @@ use crate::ui::commands::Command;
 use crate::ui::restore::question::PROPOSED;
 use crate::ui::restore::review::State;
 
-const SIXTY: &str = "60 PRINT TAB(3,TO STEP TO STEP (((";
+const SIXTY: &str = "60 PRINT tota1%";
 
 #[test]
 fn the_queue_starts_at_the_most_doubtful_line_and_shows_its_evidence() {
     let mut window = chapter();
     let session = window.review_session();
     let doubts: Vec<f32> = session.queue.iter().map(|&line| session.review.listing.lines[line].doubt()).collect();
-    assert!(doubts.len() >= 2 && doubts.is_sorted_by(|a, b| a >= b));
+    assert!(doubts.len() == 3 && doubts.is_sorted_by(|a, b| a >= b));
     assert!(window.shows(&format!("1 of {}", doubts.len())));
     window.ask_about(60);
-    assert!(window.shows(&format!("Scanned: {SIXTY}")) && window.shows("not BASIC"));
+    assert!(window.shows(&format!("Scanned: {SIXTY}")) && window.shows("Nothing sets tota1%"));
     assert!(window.shows("prints a message under the last of the sheep"));
 }
 
@@ -37,9 +37,8 @@ fn return_accepts_each_proposal_until_none_is_left() {
 fn a_digit_picks_another_reading() {
     let mut window = chapter();
     window.ask_about(60);
-    let second = window.review_session().question.as_ref().unwrap().choices[2].text.clone();
     window.answer("2");
-    assert_eq!((window.line(60), window.state_of_line(60)), (second.trim().to_owned(), State::Answered));
+    assert_eq!((window.line(60), window.state_of_line(60)), ("60 PRINT totai%".to_owned(), State::Answered));
 }
 
 #[test]
@@ -59,12 +58,21 @@ fn an_answer_serves_for_all_like_it_and_is_taken_back_as_one() {
     let mut window = chapter();
     let (text, open) = (window.text(), window.open_lines());
     window.ask_about(60);
-    window.press(Key::ArrowUp);
     assert!(window.shows("And 1 like it"));
     window.answer("a");
-    assert_eq!([60, 90].map(|line| window.state_of_line(line)), [State::Answered; 2]);
+    assert_eq!((window.line(70), window.open_lines()), ("70 PRINT TAB(9);total%".to_owned(), vec![90]));
     window.command(Command::Undo);
     assert_eq!((window.text(), window.open_lines(), window.cursor_line()), (text, open, Some(60)));
+}
+
+#[test]
+fn keeping_the_scan_settles_a_line_and_changes_nothing_in_it() {
+    let mut window = chapter();
+    window.ask_about(60);
+    window.answer("k");
+    assert_eq!((window.line(60), window.state_of_line(60)), (SIXTY.to_owned(), State::Answered));
+    window.answer("u");
+    assert_eq!(window.open_lines(), [60, 70, 90]);
 }
 
 #[test]
