@@ -50,7 +50,7 @@ pub fn is_page_file(bytes: &[u8]) -> bool {
 
 /// Where Tesseract is. `chosen` is the program or its folder, if the settings name it.
 #[cfg(feature = "gui")]
-pub fn find_tesseract(chosen: Option<&Path>) -> Result<PathBuf, PageError> {
+pub fn find_tesseract(chosen: Option<&Path>) -> Result<std::path::PathBuf, PageError> {
     tesseract::Tesseract::find(chosen).map(|found| found.0)
 }
 
