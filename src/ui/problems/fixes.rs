@@ -8,6 +8,7 @@ use crate::ui::commands::Command;
 use crate::ui::document::DocumentId;
 use crate::ui::look::widgets::{self, counted};
 use crate::ui::look::{Icon, Tone, size};
+use crate::ui::restore::Restore;
 use crate::ui::shell::{Choice, Flow, Job, Picker, Shell};
 
 /// One fix can uncover another, and a row takes one at a time.
@@ -21,6 +22,8 @@ pub fn apply(shell: &mut Shell, id: DocumentId, row: usize, fix: &Fix) {
     let Some(document) = shell.documents.get_mut(id) else { return };
     document.set_row(row, &fix.text);
     document.scroll_to_row(row);
+    let kind = fix.kind;
+    shell.with_part(move |restore: &mut Restore, shell| restore.note_fix(id, row, kind, shell));
     shell.say(Tone::Good, format!("Fixed: {}", fix.title));
 }
 

@@ -11,6 +11,7 @@ use super::question::{PROPOSED, Question, SCANNED};
 use super::review::{State, split_row};
 use super::session::Session;
 use crate::language::rows::number_span;
+use crate::lint::FixKind;
 use crate::scan::Answer;
 use crate::ui::commands::Command;
 use crate::ui::look::widgets::{self, counted};
@@ -38,6 +39,8 @@ pub enum Action {
         forward: bool,
     },
     TakeBack,
+    /// The edit to a doubtful line was no reading of it.
+    CallCorrection,
     Leave,
 }
 
@@ -100,6 +103,7 @@ fn take_keys(ui: &Ui, question: Option<&Question>) -> Option<Action> {
             "k" => Some(Action::Take(SCANNED, false)),
             "e" => Some(Action::Edit),
             "s" | " " => Some(Action::Skip { forward: true }),
+            "c" => Some(Action::CallCorrection),
             "u" => Some(Action::TakeBack),
             digit => {
                 digit.parse().ok().filter(|choice| (PROPOSED..count).contains(choice)).map(|it| Action::Take(it, false))
@@ -136,6 +140,9 @@ fn act(action: Action, session: &mut Session, shell: &mut Shell) {
         }
         (Action::Take(..), None) if !session.queue.is_empty() => shell.send(Command::Review),
         (Action::TakeBack, _) => session.take_back(shell),
+        (Action::CallCorrection, _) => {
+            shell.documents.active().inspect(|it| session.explain_edit(it.cursor().row, FixKind::Correction, it));
+        }
         (Action::Leave, _) => shell.focus_editor(),
         _ => {}
     }
@@ -196,7 +203,8 @@ fn heading_ui(ui: &mut Ui, shell: &Shell, session: &Session, question: &Question
     });
     let reason = match question.state {
         State::Corrected => "Your edit is recorded as a correction. If it is what the page says, accept it.",
-        State::Answered | State::Retyped => "",
+        State::Retyped => "Your edit is recorded as what the page says.",
+        State::Answered => "",
         _ => &question.reason,
     };
     if !reason.is_empty() {
@@ -282,6 +290,7 @@ fn buttons_ui(ui: &mut Ui, session: &Session, question: &mut Question, has_keybo
             (all.as_str(), "A", Action::Take(selected, true), alike > 0),
             ("Edit", "E", Action::Edit, true),
             ("Keep", "K", Action::Take(SCANNED, false), true),
+            ("It is a correction", "C", Action::CallCorrection, question.state == State::Retyped),
             ("Skip", "S", Action::Skip { forward: true }, !session.queue.is_empty()),
             ("Take back", "U", Action::TakeBack, session.can_take_back()),
         ],

@@ -3,13 +3,14 @@
 //! The store has a shelf for each scan, which lists its listings, and a review for each of those. A program that has
 //! been saved also has its review beside it, in a file that can travel with it.
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::review::Review;
+use super::review::{Review, split_row};
 use super::session::Session;
 use crate::scan::{self, RestoredListing};
 use crate::ui::document::Document;
@@ -138,17 +139,29 @@ fn tab_key(document: &Document, store: &Store) -> PathBuf {
     store.folder().join(format!("tab-{:08x}", crc32fast::hash(document.name.as_bytes())))
 }
 
+/// Whether a fair part of the shorter text is in the longer. A name may have passed to another program.
+fn is_much_the_same(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|text| -> HashSet<&str> {
+        text.lines().map(|row| split_row(row).1.trim()).filter(|code| !code.is_empty()).collect()
+    });
+    one.intersection(&other).count() * 3 >= one.len().min(other.len())
+}
+
 /// The review that belongs with a document that has just been opened, if one does.
 pub fn review_of(document: &Document, store: &Store) -> Result<Option<Review>, String> {
+    let is_of_it = |review: &Review| is_much_the_same(review.text.as_deref().unwrap_or_default(), &document.text());
     match &document.origin {
-        Some(origin) if origin.member.is_some() => load(&origin.key(), store),
+        Some(origin) if origin.member.is_some() => Ok(load(&origin.key(), store)?.filter(is_of_it)),
         Some(Origin { path, .. }) => {
             let mut review = checked(store::read(&sidecar(path))?, path)?;
+            if review.as_ref().is_some_and(|review| !is_of_it(review)) {
+                return Err(format!("{} belongs to another program", sidecar(path).display()));
+            }
             review.iter_mut().for_each(|review| follow_move(review, path));
             Ok(review)
         }
         None if document.is_modified() => match store.load_for(&tab_key(document, store))? {
-            Some(Unsaved(key)) => load(&key, store),
+            Some(Unsaved(key)) => Ok(load(&key, store)?.filter(is_of_it)),
             None => Ok(None),
         },
         None => Ok(None),

@@ -29,6 +29,9 @@ impl Summary {
         let answered = lines.iter().filter(|line| line.decision.is_some()).count();
         facts.extend(Some(review.safe_fixes()).filter(|&it| it > 0).map(|it| counted(it, "safe fix")));
         facts.extend((answered > 0).then(|| format!("{answered} checked")));
+        if review.is_by_hand {
+            return Self { title: review.title(), facts: "Typed in by hand".to_owned(), open: 0 };
+        }
         Self { title: review.title(), facts: facts.join("  ·  "), open: review.listing.queue().len() }
     }
 }

@@ -40,6 +40,7 @@ use super::look::{Icon, Tone};
 use super::part::Part;
 use super::shell::{Area, FileRequest, Panel, Shell};
 use crate::formats::{self, Format, Listing, Opened};
+use crate::lint::FixKind;
 use crate::scan::pages::is_page_file;
 use review::State;
 use session::Session;
@@ -73,6 +74,13 @@ pub struct Restore {
 impl Restore {
     fn active(&self, shell: &Shell) -> Option<&Session> {
         self.sessions.get(&shell.documents.active_id()?)
+    }
+
+    /// Notes that one of lint's fixes has been made, so that the record lists it as what it is.
+    pub fn note_fix(&mut self, id: DocumentId, row: usize, kind: FixKind, shell: &Shell) {
+        if let (Some(session), Some(document)) = (self.sessions.get_mut(&id), shell.documents.get(id)) {
+            session.explain_edit(row, kind, document);
+        }
     }
 
     fn export_record(session: &Session, shell: &mut Shell) {

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::review::Review;
 use super::session::Session;
 use super::{QUEUE, REVIEW, Restore, SCAN, intake, keeping, listings};
+use crate::formats::Format;
 use crate::scan::Applied;
 use crate::ui::commands::Command;
 use crate::ui::document::{DocumentId, Position};
@@ -65,6 +66,7 @@ impl Restore {
     pub(super) fn recognise(&mut self, id: DocumentId, shell: &mut Shell) {
         let Some(document) = shell.documents.get(id) else { return };
         let is_wanted_plain = self.plain.extract_if(.., |plain| Some(plain.as_path()) == document.path()).count() > 0;
+        let is_text_file = document.origin.as_ref().is_some_and(|origin| matches!(origin.format, Format::Text(_)));
         match keeping::review_of(document, &shell.store) {
             Ok(Some(review)) => {
                 // A recovered text is edited into place, and the review must start from the result.
@@ -77,7 +79,7 @@ impl Restore {
                     restore.attach(session);
                 });
             }
-            Ok(None) if document.origin.is_some() && !is_wanted_plain && intake::looks_scanned(&document.text()) => {
+            Ok(None) if is_text_file && !is_wanted_plain && intake::looks_scanned(&document.text()) => {
                 self.suspects.insert(id);
             }
             Ok(None) => {}

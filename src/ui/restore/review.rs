@@ -89,6 +89,12 @@ pub fn split_row(row: &str) -> (Option<u16>, &str) {
     number_span(row).map_or((None, row), |span| (parse_line_number(&row[span.clone()]), &row[span.end..]))
 }
 
+/// That a line is printed as a row says.
+pub fn decision_of(row: &str, line: &RestoredLine) -> Decision {
+    let (number, text) = split_row(row);
+    Decision { number: number.unwrap_or(line.number()), text: text.to_owned() }
+}
+
 /// Whether two rows differ only in their indents.
 pub fn is_same_row(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(split_row);
@@ -269,10 +275,7 @@ impl Review {
             Some(answer) if says(&scan::review::row(answer.number, &answer.text)) => (State::Answered, Some(answer)),
             _ if is_untouched && line.is_open() => (State::Open, None),
             _ if is_untouched => (if says(&safe) { State::Sure } else { State::Unfixed }, None),
-            None if line.is_open() => {
-                let (number, text) = split_row(&in_print);
-                (State::Retyped, Some(Decision { number: number.unwrap_or(line.number()), text: text.to_owned() }))
-            }
+            None if line.is_open() => (State::Retyped, Some(decision_of(&in_print, line))),
             answer => (State::Corrected, answer),
         };
         let other = match state {

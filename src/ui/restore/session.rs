@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::question::Question;
-use super::review::{Link, Review, State, is_same_row};
+use super::review::{Link, Review, State, decision_of, is_same_row};
+use crate::lint::FixKind;
 use crate::scan::review::Decision;
 use crate::scan::{Answer, Applied, RestoredLine, RestoredListing};
 use crate::ui::commands::Command;
@@ -249,6 +250,24 @@ impl Session {
         let (count, undo) = (counted(rows.len(), "line"), Command::Undo.shortcut_text(&shell.ctx));
         self.write(rows, document);
         shell.say(Tone::Good, format!("Guessed at {count}, which stay in the queue. {undo} takes the guesses back."));
+    }
+
+    /// Says what an edit to a row was for, where the usual guess would be wrong. The text is left alone.
+    pub fn explain_edit(&mut self, row: usize, kind: FixKind, document: &Document) {
+        self.keep_up(document);
+        let Some(index) = self.review.line_at(row) else { return };
+        let (line, link) = (&mut self.review.listing.lines[index], &mut self.review.links[index]);
+        let printed = match (link.state, kind) {
+            (State::Corrected, FixKind::Misreading) => self.review.numbering.as_in_print(document.row(row)),
+            (State::Retyped, FixKind::Correction) => {
+                line.decision = None;
+                line.row(Applied::Guesses)
+            }
+            _ => return,
+        };
+        link.answer = Some(decision_of(&printed, line));
+        self.is_dirty = true;
+        self.refresh(document);
     }
 
     /// Forgets every answer and edit.

@@ -82,3 +82,13 @@ fn a_review_that_is_newer_or_damaged_is_left_alone_and_the_text_opens() {
         assert_eq!(fs::read_to_string(window.path("test.bas.listo")).unwrap(), kept);
     }
 }
+
+#[test]
+fn a_review_is_not_given_to_another_program_of_the_same_name() {
+    let mut window = half_reviewed();
+    window.command(Command::Save);
+    window.choose_file("sheep.bas");
+    fs::write(window.path("sheep.bas"), "10 MODE 2\n20 CLG\n").unwrap();
+    let mut window = window.kill_and_restart(&["sheep.bas"]);
+    assert!(!window.has_review() && window.message().contains("belongs to another program"));
+}

@@ -163,3 +163,12 @@ fn an_edit_to_a_line_that_was_not_asked_about_can_be_called_a_misreading() {
     window.finish_jobs();
     assert_eq!((window.state_of_line(20), window.cursor_line()), (State::Answered, Some(20)));
 }
+
+#[test]
+fn an_edit_to_a_doubtful_line_can_be_called_a_correction() {
+    let mut window = chapter();
+    window.put_cursor_at("PRINT \"Good");
+    window.type_text("CLS:");
+    window.click("It is a correction");
+    assert_eq!((window.state_of_line(90), window.open_lines()), (State::Corrected, vec![60, 70]));
+}
