@@ -7,6 +7,7 @@ use super::review::State;
 use super::session::Session;
 use super::strip::Strip;
 use crate::scan::Applied;
+use crate::scan::document::Row;
 use crate::ui::document::{Document, Position};
 use crate::ui::editor::{self, Decorations, Hover, RowMark, SpanMark};
 use crate::ui::look::Tone;
@@ -60,9 +61,11 @@ pub fn strip_ui(
     let line = review.line_at(room.row).filter(|_| !is_pinned);
     if let (None, Some(&last)) = (line, rows.last()) {
         // The line may go on in the next row, which must be seen before it can be typed.
-        let held: usize =
-            rows.iter().filter_map(|&row| review.scan.rows.get(row)).map(|it| it.text.trim().chars().count()).sum();
-        let is_at_end = text.trim_start().chars().count() + 2 >= held;
+        let length = |row: &Row| row.text.trim().chars().count();
+        let held: usize = rows.iter().filter_map(|&row| review.scan.rows.get(row)).map(length).sum();
+        let widest = review.scan.rows.iter().map(length).max().unwrap_or(0);
+        let is_full = review.scan.rows.get(last).is_some_and(|row| length(row) * 3 >= widest * 2);
+        let is_at_end = is_full && text.trim_start().chars().count() + 2 >= held;
         rows.extend(Some(last + 1).filter(|&next| is_at_end && next < review.scan.rows.len()));
     }
     let link = line.map(|line| &review.links[line]).filter(|link| link.state == State::Open);

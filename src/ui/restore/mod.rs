@@ -116,8 +116,14 @@ impl Restore {
             let [up, down] = [Command::StripUp, Command::StripDown].map(|command| command.shortcut_text(ui));
             (format!("Type what the strip shows. {up}, {down} or a click on the page moves it."), &["Dismiss"])
         } else {
-            let (fixes, open) = (counted(review.safe_fixes(), "safe fix"), counted(session.queue.len(), "line"));
-            (format!("{fixes} made, in green. {open} to check."), &["Dismiss"])
+            let fixes = match review.safe_fixes() {
+                0 => format!("Found {}.", counted(review.links.len(), "line")),
+                fixes => format!("{} made, in green.", counted(fixes, "safe fix")),
+            };
+            match session.queue.len() {
+                0 => (format!("{fixes} Nothing needs checking."), &["Dismiss"]),
+                open => (format!("{fixes} {} to check.", counted(open, "line")), &["Dismiss"]),
+            }
         };
         let tone = if unfixed > 0 || review.is_by_hand { Tone::Note } else { Tone::Good };
         if widgets::banner(ui, tone, &message, buttons).is_some() {
@@ -177,12 +183,11 @@ impl Part for Restore {
         session.keep_up(document);
         match command {
             Command::Review => {
-                // From the editor, the question is about the line at the cursor, unless the queue has better.
                 if session.position(document).is_none() && !session.queue.is_empty() {
                     session.go_to_position(0, document);
                 }
                 self.wants_keyboard = true;
-                shell.reveal(REVIEW);
+                [REVIEW, SCAN].into_iter().for_each(|panel| shell.reveal(panel));
             }
             Command::TakeBack => session.take_back(shell),
             Command::ApplyGuesses => session.apply_guesses(shell),

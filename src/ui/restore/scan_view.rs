@@ -1,5 +1,7 @@
 //! The Scan panel: the page, or the text as it was scanned, following the cursor.
 
+use std::collections::HashSet;
+
 use eframe::egui::emath::RectTransform;
 use eframe::egui::{
     self, Align, CursorIcon, Frame, Layout, Margin, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui,
@@ -19,7 +21,7 @@ use crate::ui::shell::Shell;
 
 const ZOOM_STEP: f32 = 1.25;
 const MOST_ZOOM: f32 = 8.0;
-/// Unless the user zooms, the listing's print is shown at least this high.
+/// The height at which a row of print is easy to read.
 const LEGIBLE_ROW: f32 = 12.0;
 const TEXT_SIZES: std::ops::Range<f32> = 11.0..13.0;
 const USUAL_COLUMNS: usize = 64;
@@ -124,12 +126,9 @@ impl ScanView {
         };
         let on_page = |row: usize| Some((row, print_of(&row).filter(|print| print.page == self.page)?));
         let rows: Vec<(usize, &Print)> = (0..scan.rows.len()).filter_map(on_page).collect();
-        let mut heights: Vec<u32> = rows.iter().map(|(_, print)| print.bounds.height()).collect();
-        heights.sort_unstable();
         let fitted = ui.available_width() / sheet.size.x;
-        let legible =
-            heights.get(heights.len() / 2).map_or(1.0, |&height| LEGIBLE_ROW / (height.max(1) as f32 * fitted));
-        let zoom = (self.zoom.unwrap_or(legible.max(1.0)) * zoom_by).clamp(1.0 / ZOOM_STEP.powi(2), MOST_ZOOM);
+        let usual = usual_scale(session, &rows, ui.available_width()).map_or(1.0, |scale| (scale / fitted).max(1.0));
+        let zoom = (self.zoom.unwrap_or(usual) * zoom_by).clamp(1.0 / ZOOM_STEP.powi(2), MOST_ZOOM);
         if zoom_by != 1.0 {
             (self.zoom, self.followed) = (Some(zoom), None);
         }
@@ -165,6 +164,16 @@ impl ScanView {
         });
         zoom_by
     }
+}
+
+/// Large enough to read the listing, unless its longest row would then not fit.
+fn usual_scale(session: &Session, rows: &[(usize, &Print)], width: f32) -> Option<f32> {
+    let own: HashSet<usize> = session.review.listing.lines.iter().flat_map(|line| line.scanned.rows()).collect();
+    let listing = || rows.iter().filter(|(row, _)| own.is_empty() || own.contains(row)).map(|(_, print)| print.bounds);
+    let mut heights: Vec<u32> = listing().map(|bounds| bounds.height().max(1)).collect();
+    heights.sort_unstable();
+    let widest = listing().map(|bounds| bounds.width().max(1)).max()?;
+    Some((LEGIBLE_ROW / heights[heights.len() / 2] as f32).min((width - 6.0 * size::GAP) / widest as f32))
 }
 
 fn page_ui(

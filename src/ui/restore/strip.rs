@@ -17,6 +17,8 @@ use crate::ui::look::Palette;
 const SURE: f32 = 0.85;
 /// In widths of a character.
 const HEIGHT: f32 = 3.1;
+/// Wide print is drawn taller than it is, as it would be too small to read at the pitch of the text.
+const LEAST_HEIGHT: f32 = 2.2;
 /// The paper shown beyond a line's ends, where a character may have been missed.
 const LEFT_MARGIN: f32 = 0.6;
 const RIGHT_MARGIN: f32 = 1.6;
@@ -161,7 +163,8 @@ impl<'a> Strip<'a> {
         ui.shrink_clip_rect(room.intersect(Rect::from_x_y_ranges(from..=to, room.y_range())));
         for piece in &self.pieces {
             let across = Rangef::new(x(piece.columns.min), x(piece.columns.max));
-            let height = (piece.area.height() * across.span() / piece.area.width()).min(room.height() - 2.0);
+            let natural = piece.area.height() * across.span() / piece.area.width();
+            let height = natural.max(LEAST_HEIGHT * character_width).min(room.height() - 2.0);
             let place = Rect::from_x_y_ranges(across, room.bottom() - 1.0 - height..=room.bottom() - 1.0);
             let Some(Ok(sheet)) = pictures.get(piece.page, ui.ctx()) else {
                 ui.painter().rect_filled(place, 2, Palette::of(&ui).control);

@@ -1,10 +1,8 @@
 //! Opening, saving and closing, changes on disk, and recovery after a kill.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use eframe::egui::{DroppedFile, Event, Key};
+use eframe::egui::{Event, Key};
 
 use super::harness::Window;
 use crate::ui::commands::Command;
@@ -122,25 +120,11 @@ fn saving_over_another_file_asks_first() {
     assert_eq!(on_disk(&window, "other.bas"), "10 CLS:END\n");
 }
 
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        fs::read(&self.0).map_err(|error| error.to_string())
-    }
-}
-
 #[test]
 fn a_dropped_file_opens_in_a_tab_of_its_own() {
     let mut window = edited();
-    let path = window.path("other.bas");
-    fs::write(&path, "10 REM other").unwrap();
-    window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    fs::write(window.path("other.bas"), "10 REM other").unwrap();
+    window.drop_file("other.bas");
     window.finish_jobs();
     assert_eq!(window.text(), "10 REM other");
     window.command(Command::NextTab);

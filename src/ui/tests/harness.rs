@@ -1,10 +1,11 @@
 //! The real app with no display, and its settings and files in a temporary folder.
 
 use std::any::Any;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2};
+use eframe::egui::{DroppedFile, Event, Key, Modifiers, OutputCommand, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
@@ -21,6 +22,19 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// Long enough to count as a gap in the typing.
 const PAUSE_SECONDS: f64 = 0.3;
 const FRAME_SECONDS: f32 = 0.02;
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
 
 pub struct Window {
     pub harness: Harness<'static, App>,
@@ -165,6 +179,12 @@ impl Window {
     pub fn event(&mut self, event: Event) {
         self.harness.event(event);
         self.step();
+    }
+
+    /// Drops a file of the test's folder on the window, in the next frame.
+    pub fn drop_file(&mut self, name: &str) {
+        let dropped = Arc::new(Dropped(self.path(name)));
+        self.harness.input_mut().dropped_files.push(dropped);
     }
 
     /// Sends Copy or Cut, and gives what went to the clipboard.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use eframe::egui::{FocusDirection, Key, Label, Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
+use eframe::egui::{FocusDirection, Key, Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
 
 use super::thumbnails::{self, Thumbnails};
 use super::{boxes, ranges, sentence};
@@ -96,7 +96,7 @@ impl Chooser {
         let advice = self.tesseract_advice(shell);
         let top = ui.cursor().top();
         if let Some(message) = advice.as_ref().or(self.trouble.as_ref()) {
-            ui.add(Label::new(RichText::new(message).color(shell.palette().warning)).selectable(true));
+            super::trouble_ui(ui, message);
         }
         let height = (ui.content_rect().height() - TRIMMINGS - (ui.cursor().top() - top)).max(160.0);
         let (_, mut room) = ui.allocate_space(vec2(ui.available_width(), height));

@@ -8,7 +8,8 @@ mod thumbnails;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::{RichText, Ui};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align, Color32, FontId, Frame, Label, RichText, TextFormat, Ui};
 
 use super::Restore;
 use super::intake::{Found, Sequel};
@@ -18,7 +19,7 @@ use crate::progress::Progress;
 use crate::scan::pages::{self, Choice, PageError, Pages};
 use crate::scan::{self, RestoredListing};
 use crate::ui::files::disk;
-use crate::ui::look::{Tone, widgets};
+use crate::ui::look::{Palette, size};
 use crate::ui::shell::{FileRequest, Shell};
 use crate::ui::store::Store;
 use chooser::Chooser;
@@ -115,6 +116,22 @@ fn sentence(error: &PageError) -> String {
     text + "."
 }
 
+/// A warning, with what it has in backquotes set as commands that can be copied.
+fn trouble_ui(ui: &mut Ui, message: &str) {
+    let (palette, mut job) = (Palette::of(ui), LayoutJob::default());
+    for (piece, is_command) in message.split('`').zip([false, true].into_iter().cycle()) {
+        let font = if is_command { FontId::monospace(size::CODE) } else { FontId::proportional(size::TEXT) };
+        let background = if is_command { palette.editor } else { Color32::TRANSPARENT };
+        let format = TextFormat { background, valign: Align::Center, ..TextFormat::simple(font, palette.text) };
+        job.append(piece, 0.0, TextFormat { line_height: Some(size::ROW - 2.0), ..format });
+    }
+    let frame = Frame::new().fill(palette.wash(palette.warning)).corner_radius(size::CORNER).inner_margin(size::GAP);
+    frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.add(Label::new(job).wrap().selectable(true));
+    });
+}
+
 /// The setting that says where Tesseract is, with how to get it if it is not there.
 pub fn tesseract_ui(ui: &mut Ui, shell: &mut Shell) {
     let found = pages::find_tesseract(shell.settings.tesseract.as_deref());
@@ -129,7 +146,7 @@ pub fn tesseract_ui(ui: &mut Ui, shell: &mut Shell) {
     });
     match found {
         Ok(path) => _ = ui.label(RichText::new(format!("Pages are read by {}", path.display())).small().weak()),
-        Err(error) => widgets::remark(ui, Tone::Warning, &sentence(&error)),
+        Err(error) => trouble_ui(ui, &sentence(&error)),
     }
 }
 

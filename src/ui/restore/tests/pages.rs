@@ -2,10 +2,8 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use eframe::egui::{DroppedFile, Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 
 use crate::samples::SCANS;
@@ -121,19 +119,6 @@ fn boxes_are_read_in_the_order_that_they_are_put_in() {
     assert_eq!(window.text(), "   10 CLS\n   20 FOR N%=1 TO 9\n   30 PRINT N%\n   40 NEXT\n");
 }
 
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        fs::read(&self.0).map_err(|error| error.to_string())
-    }
-}
-
 #[test]
 fn dropped_files_are_the_pages_of_one_document_and_any_can_be_left_out() {
     let mut window = Window::new();
@@ -141,8 +126,7 @@ fn dropped_files_are_the_pages_of_one_document_and_any_can_be_left_out() {
         [("p10", &["70 PRINT 7", "80 END"]), ("p9", &["50 PRINT 5", "60 PRINT 6"]), ("p2", &["10 CLS", "20 CLG"])]
     {
         write_page(&window, name, rows);
-        let dropped = Dropped(window.path(&format!("{name}.hocr")));
-        window.harness.input_mut().dropped_files.push(Arc::new(dropped));
+        window.drop_file(&format!("{name}.hocr"));
     }
     window.finish_jobs();
     assert!(window.shows("p2.hocr and 2 more") && window.shows("Read 3 pages"));
@@ -210,7 +194,7 @@ fn the_link_to_the_pages_survives_a_move_together_and_says_when_they_are_lost() 
         names.iter().for_each(|name| fs::rename(window.path(from).join(name), window.path(to).join(name)).unwrap());
     };
     move_into(&window, "", "moved", &["sums.bas", "sums.bas.listo", "sums.hocr", "sums.png"]);
-    let mut window = window.kill_and_restart(&["moved/sums.bas"]);
+    let window = window.kill_and_restart(&["moved/sums.bas"]);
     assert!(window.shows("The line in print") && !window.shows("have moved"));
 
     move_into(&window, "moved", "lost", &["sums.hocr", "sums.png"]);
