@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long)]
     name: Option<String>,
     /// PAGE, for whether a program fits; E00 unless given
-    #[arg(long, value_name = "HEX", value_parser = super::run::parse_page)]
+    #[arg(long, value_name = "HEX", value_parser = crate::machine::parse_page)]
     page: Option<u16>,
     /// Turn rules off
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]

@@ -19,6 +19,8 @@ pub enum Trigger {
         line: u16,
         offset: u8,
     },
+    /// The machine code that was assembled from the line is about to run.
+    Code(u16),
     /// The variable has just changed.
     Variable(String),
     /// Any error, trapped or not.
@@ -101,6 +103,7 @@ impl Breakpoints {
             }
             match &armed.breakpoint.trigger {
                 Trigger::Line(_) | Trigger::Statement { .. } => self.probes.statements = true,
+                Trigger::Code(_) => self.probes.instructions = true,
                 Trigger::Error => {}
                 Trigger::Variable(name) => {
                     armed.observer = Some(Observer::new(Subject::variable(name), &machine.hw.ram))
@@ -171,6 +174,7 @@ impl Breakpoints {
                 (&Trigger::Statement { line, offset }, _) => {
                     statement.is_some_and(|at| (at.location.line, at.location.offset) == (line, offset))
                 }
+                (&Trigger::Code(line), Stop::Instruction) => self.lines.opened_by_instruction(machine) == Some(line),
                 (Trigger::Error, Stop::Error(_)) => true,
                 (&Trigger::Execute(address), Stop::Instruction) => machine.hw.cpu.pc == address,
                 (&Trigger::Read(address), Stop::Watched(hit)) => (hit.address, hit.access) == (address, Access::Read),

@@ -18,7 +18,8 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = i16> + '_ {
     bytes.chunks_exact(2).map(|pair| i16::from_le_bytes([pair[0], pair[1]]))
 }
 
-fn physical_colour(number: u8) -> String {
+/// Such as "red", or "flashing red and cyan".
+pub fn physical_colour(number: u8) -> String {
     let name = |number: u8| PHYSICAL_COLOURS[usize::from(number % 8)];
     if number % 16 < 8 { name(number).to_owned() } else { format!("flashing {} and {}", name(number), name(!number)) }
 }

@@ -96,7 +96,19 @@ pub struct Lines {
 impl Lines {
     /// `None` at the prompt, and for a statement typed there.
     pub fn statement(&mut self, machine: &Machine) -> Option<Statement> {
-        let (ram, address) = (&machine.hw.ram, machine.position()?);
+        self.statement_at(&machine.hw.ram, machine.position()?)
+    }
+
+    /// The line from which the instruction at PC was assembled, if it is the first of that line's.
+    pub fn opened_by_instruction(&mut self, machine: &Machine) -> Option<u16> {
+        const LONGEST_INSTRUCTION: u16 = 3;
+        let pc = machine.hw.cpu.pc;
+        let mut line_of = |code| Some(self.statement_at(&machine.hw.ram, machine.source_of(code)?)?.location.line);
+        let line = line_of(pc)?;
+        (1..=LONGEST_INSTRUCTION).all(|back| line_of(pc.wrapping_sub(back)) != Some(line)).then_some(line)
+    }
+
+    fn statement_at(&mut self, ram: &Ram, address: u16) -> Option<Statement> {
         if self.cached(ram, address).is_none() {
             basic::line_at(ram, address)?;
             self.lines = basic::lines(ram).collect();

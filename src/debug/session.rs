@@ -6,16 +6,20 @@ use std::time::Instant;
 use super::breakpoints::{Breakpoint, Breakpoints};
 use super::history::{History, Moment, Player, SNAPSHOT_INTERVAL};
 use super::lines::Location;
+use super::screen::Drawing;
 use super::search::{Goal, Outcome, Search};
 use super::stepping::{Step, Stepper};
 use super::trace::Trace;
 use super::vdu_log::Row;
 use crate::basic::BasicError;
-use crate::hardware::{CYCLES_PER_SECOND, Picture};
+use crate::hardware::CYCLES_PER_SECOND;
 use crate::machine::{Input, Machine, Probes, Stop, Unsupported};
+use crate::os::Reset;
 
 /// How long a pause waits for the next statement, so as to land on one.
 const PAUSE_GRACE: u64 = CYCLES_PER_SECOND / 50;
+/// A machine that is waiting for a key asks for one more often than this.
+const KEY_WAIT_GAP: u64 = CYCLES_PER_SECOND / 50;
 /// More than this, and whoever takes them cannot be keeping up.
 const MOST_EVENTS: usize = 10_000;
 const MOST_SOUND_WRITES: usize = 1 << 16;
@@ -77,7 +81,7 @@ pub struct Session {
     trace_edition: u32,
     /// When the program ended, if it has.
     ended_at: Option<u64>,
-    is_waiting_for_key: bool,
+    wanted_key_at: Option<u64>,
     events: Vec<Event>,
     sound_writes: Vec<(u64, u8)>,
 }
@@ -98,7 +102,7 @@ impl Session {
             trace: Trace::new(&player.machine),
             trace_edition: 0,
             ended_at: None,
-            is_waiting_for_key: false,
+            wanted_key_at: None,
             events: Vec::new(),
             sound_writes: Vec::new(),
             history,
@@ -109,7 +113,7 @@ impl Session {
     /// A run of a corrected program that is given this one's keys, goes flat out to where this one is, and pauses.
     pub fn replay_on(&self, machine: Machine) -> Self {
         let now = self.machine().cycles();
-        let now = self.ended_at.map_or(now, |end| end.min(now));
+        let now = self.ended_at.filter(|_| self.location().is_none()).map_or(now, |end| end.min(now));
         let shift = |cycle: u64| cycle - self.history.start() + machine.cycles();
         let keys = self.history.inputs().iter().filter(|(cycle, input)| *cycle <= now && !input.is_edit());
         let mut keys: Vec<_> = keys.map(|(cycle, input)| (shift(*cycle), input.clone())).collect();
@@ -147,9 +151,14 @@ impl Session {
         if let Stop::Error(error) = &self.stop { Some(error) } else { None }
     }
 
-    /// Whether the OS spent the last stretch of running in its read-character routine.
+    /// Whether the OS is in its read-character routine, or has only just left it.
     pub fn is_waiting_for_key(&self) -> bool {
-        self.is_waiting_for_key
+        self.wanted_key_at.is_some_and(|cycle| self.machine().cycles() <= cycle + KEY_WAIT_GAP)
+    }
+
+    /// Whether input now would make the session forget some of what has happened.
+    pub fn is_in_the_past(&self) -> bool {
+        self.history.is_ahead_of(&self.player)
     }
 
     /// The cycles that can be gone to.
@@ -163,6 +172,11 @@ impl Session {
 
     pub fn trace(&self) -> &Trace {
         &self.trace
+    }
+
+    /// The cycle that the trace has reached.
+    pub fn traced_until(&self) -> u64 {
+        self.tracer.machine.cycles()
     }
 
     /// Changes when the past is changed, after which the trace is made again from the start.
@@ -216,6 +230,31 @@ impl Session {
         self.mode = Mode::Running(None);
     }
 
+    /// Ends any program, however it guards itself, with Ctrl+Break and OLD. The past is kept.
+    pub fn stop(&mut self) {
+        // A replay must end short of these keys.
+        let end = self.machine().cycles().saturating_sub(1).max(self.history.start());
+        self.input(Input::Break(Reset::CtrlBreak));
+        self.input(Input::Paste(b"OLD\r".to_vec()));
+        self.ended_at = self.ended_at.or(Some(end));
+        self.resume();
+    }
+
+    /// As [`Self::advance`], but returns at the next statement, still running, and says whether it met one.
+    pub fn crawl(&mut self, cycles: u64, deadline: Instant) -> bool {
+        if !matches!(self.mode, Mode::Running(None)) {
+            self.advance(cycles, deadline);
+            return false;
+        }
+        self.step(Step::Into);
+        self.advance(cycles, deadline);
+        let has_arrived = matches!(self.mode, Mode::Paused(Pause::Asked));
+        if has_arrived || matches!(self.mode, Mode::Running(_)) {
+            self.resume();
+        }
+        has_arrived
+    }
+
     /// The step is taken by [`Self::advance`], since it may last for ever.
     pub fn step(&mut self, step: Step) {
         self.mode = Mode::Running(Some(Box::new(Stepper::new(step, self.machine(), self.is_in_machine_code()))));
@@ -260,13 +299,14 @@ impl Session {
                 (self.player, self.stop) = (arrival, stop);
             }
         }
-        self.is_waiting_for_key = false;
+        self.wanted_key_at = None;
         self.mode = Mode::Paused(Pause::Asked);
     }
 
-    /// The picture before and after the statement, or statements, of a row of the log.
-    pub fn pictures_around(&self, row: &Row) -> [Picture; 2] {
-        [row.cycle, row.end_cycle].map(|cycle| self.history.replay_to(cycle).machine.hw.picture())
+    /// What the statement, or statements, of a row of the log did to the screen.
+    pub fn drawing_of(&self, row: &Row) -> Drawing {
+        let [before, after] = [row.cycle, row.end_cycle].map(|cycle| self.history.replay_to(cycle).machine);
+        Drawing::between(&before, &after)
     }
 
     /// Runs for `cycles`, or carries on a search or a replay, but returns soon after the deadline.
@@ -302,7 +342,6 @@ impl Session {
     }
 
     fn run_until(&mut self, mut end: u64, deadline: Option<Instant>) {
-        self.is_waiting_for_key &= end <= self.machine().cycles();
         let mut stops = 0_u32;
         while self.machine().cycles() < end && !matches!(self.mode, Mode::Paused(_)) {
             let limit = end.min(self.history.next_snapshot(self.machine().cycles()));
@@ -324,7 +363,10 @@ impl Session {
 
     fn probes(&self) -> Probes {
         match &self.mode {
-            Mode::Running(Some(stepper)) => stepper.probes(),
+            Mode::Running(Some(stepper)) => Probes {
+                statements: true,
+                instructions: stepper.watches_instructions() || self.breakpoints.probes().instructions,
+            },
             Mode::Running(None) => self.breakpoints.probes(),
             _ => Probes::default(),
         }
@@ -338,7 +380,7 @@ impl Session {
                 self.history.keep(&self.player);
                 return None;
             }
-            Stop::WantsKey => self.is_waiting_for_key = true,
+            Stop::WantsKey => self.wanted_key_at = Some(machine.cycles()),
             Stop::Unsupported(call) => return Some(Pause::Unsupported(*call)),
             Stop::Prompt { error } => {
                 self.ended_at = self.ended_at.or(Some(machine.cycles()));

@@ -2,7 +2,7 @@
 
 use super::lines::{Lines, Location};
 use crate::hardware::{Instruction, PAGED_ROM_START, flag};
-use crate::machine::{Machine, Probes, Stop};
+use crate::machine::{Machine, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -65,13 +65,12 @@ impl Stepper {
         Self { step, line, depth: machine.depth(), origin, is_returning: first.is_return(), lines }
     }
 
-    pub fn probes(&self) -> Probes {
-        let instructions = match self.step {
+    pub fn watches_instructions(&self) -> bool {
+        match self.step {
             Step::Into | Step::Instruction => true,
             Step::Over | Step::Out => self.origin.is_some(),
             Step::Line | Step::To(_) => false,
-        };
-        Probes { statements: true, instructions }
+        }
     }
 
     pub fn is_complete(&mut self, machine: &Machine, stop: &Stop) -> bool {

@@ -27,6 +27,7 @@ pub use lister::{NUMBER_WIDTH, list_body, list_line};
 pub use parser::{parse_line, parse_line_from};
 pub use program::{Damage, LINE_OVERHEAD, Line, MAX_BODY, Program, TextError, TextFault};
 pub use source::{Source, SourceRow};
+pub use stored::stored_spans;
 pub use symbols::{LineReference, Routine, Symbol, SymbolKind, Symbols, Use};
 pub use syntax::{ParsedLine, Role, RoutineKind, Span};
 pub use tokeniser::{

@@ -14,6 +14,11 @@ pub(super) const END: u8 = b'\r';
 /// The bytes of a tokenised line number.
 pub(super) const LINE_NUMBER_LENGTH: usize = 4;
 
+/// For each byte that a row's line has after its number, the text that it came from.
+pub fn stored_spans(row: &str) -> Vec<Span> {
+    Stored::new(row, super::rows::number_span(row).map_or(0, |number| number.end)).spans
+}
+
 pub(super) struct Stored {
     pub bytes: Vec<u8>,
     spans: Vec<Span>,

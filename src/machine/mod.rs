@@ -27,6 +27,13 @@ use roms::Original;
 
 pub const DEFAULT_PAGE: u16 = 0x0E00;
 
+/// Reads a value for PAGE, in hex.
+pub fn parse_page(text: &str) -> Result<u16, &'static str> {
+    let page = u16::from_str_radix(text.trim_start_matches('&').trim_start_matches("0x"), 16).ok();
+    let page = page.filter(|page| page % 0x100 == 0 && (0x800..0x7C00).contains(page));
+    page.ok_or("it should be a multiple of hex 100 from 800 to 7B00, such as 1900")
+}
+
 #[derive(Clone)]
 pub struct Config {
     pub model: Model,

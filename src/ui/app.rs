@@ -12,7 +12,7 @@ use super::part::Part;
 use super::settings::Settings;
 use super::shell::{self, Shell};
 use super::store::Store;
-use super::{files, problems, restore, tools};
+use super::{debugger, files, machine, problems, restore, tools};
 
 pub struct App {
     pub shell: Shell,
@@ -31,6 +31,7 @@ impl App {
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let mut shell = Shell::new(ctx, store);
         shell.settings = shell.or_warn(shell.store.load()).flatten().unwrap_or_default();
+        let computer = machine::Shared::default();
         // The order here is the order of tabs in an area, and of items in a bar.
         let parts: Vec<Box<dyn Part>> = vec![
             Box::new(tools::Editing),
@@ -41,6 +42,9 @@ impl App {
             Box::new(restore::Restore::default()),
             Box::new(tools::Completer::default()),
             Box::new(tools::Find::default()),
+            // The debugger sets its breakpoints before the console runs the machine.
+            Box::new(debugger::Debugger::new(computer.clone())),
+            Box::new(machine::Console::new(computer)),
             Box::new(files::Media::default()),
             Box::new(files::Files::new(&mut shell)),
         ];

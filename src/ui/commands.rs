@@ -120,6 +120,61 @@ commands! {
         StripDown "Move the strip down a row" [ALT ArrowDown];
     }
 
+    Run {
+        Run "Run or continue" [PLAIN F5] Run;
+        Pause "Pause" [PLAIN F6] Pause;
+        Stop "Stop" [SHIFT F5] Stop;
+        Restart "Run from the start" [CMD R, CMD_SHIFT F5] Restart;
+        FixAndReplay "Fix and replay" [CMD F5] Replay;
+    } {
+        Slower "Slower" [CMD OpenBracket];
+        Faster "Faster" [CMD CloseBracket];
+        Mute "Mute" [];
+    } {
+        FocusScreen "Type at the machine" [CMD K];
+        GrabKeys "Give the machine every key" [];
+        PressEscape "Press Escape" [];
+        PressBreak "Press Break" [PLAIN Pause];
+        BootDisc "Boot the disc, as Shift+Break" [SHIFT Pause];
+        PowerCycle "Switch off and on" [];
+    } {
+        UseModelB "BBC Model B" [];
+        UseElectron "Acorn Electron" [];
+        InsertDisc "Insert a disc or tape…" [] Disc;
+        MachineSettings "Machine settings…" [];
+    } {
+        PullProgram "Pull the program into the editor" [];
+        ExportScreen "Export the screen…" [];
+        ExportPrinter "Export the printer's output…" [];
+    }
+
+    Debug {
+        StepInto "Step into" [PLAIN F11] StepInto;
+        StepOver "Step over" [PLAIN F10] StepOver;
+        StepLine "Step to the next line" [SHIFT F10];
+        StepOut "Step out" [SHIFT F11] StepOut;
+        StepInstruction "Step one 6502 instruction" [CMD F11];
+        RunToCursor "Run to the cursor" [CMD F10];
+    } {
+        StepBack "Step back" [PLAIN F7] StepBack;
+        StepBackOver "Step back over calls" [CMD F7];
+        ContinueBack "Continue back to a breakpoint" [SHIFT F7] RunBack;
+        GoToPresent "Return to the present" [PLAIN F4] Present;
+        PickPixel "Find what drew a pixel" [CMD I] Crosshair;
+        WhoChanged "Find what changed this variable" [SHIFT F4] History;
+    } {
+        ToggleBreakpoint "Breakpoint on the line" [PLAIN F9];
+        ToggleStatementBreakpoint "Breakpoint on the statement" [SHIFT F9];
+        EditBreakpoint "Condition, count or message…" [CMD F9];
+        AddBreakpoint "Add a breakpoint…" [] Plus;
+        BreakOnError "Pause on any error" [];
+        ClearBreakpoints "Remove all breakpoints" [];
+    } {
+        AddWatch "Watch an expression…" [];
+        ShowCoverage "Coverage in the gutter" [];
+        ExportLog "Export the VDU log…" [] Export;
+    }
+
     View {
         Palette "Command palette…" [CMD_SHIFT P, CMD P] Search;
     } {
@@ -198,7 +253,9 @@ impl Command {
         let Some(shortcut) = self.shortcuts().first() else { return String::new() };
         let key = shortcut.logical_key;
         let key = match key {
-            Key::Period | Key::Comma | Key::Slash | Key::Plus => key.symbol_or_name(),
+            Key::Period | Key::Comma | Key::Slash | Key::Plus | Key::OpenBracket | Key::CloseBracket => {
+                key.symbol_or_name()
+            }
             Key::Minus => "-",
             _ => key.name(),
         };
@@ -226,7 +283,13 @@ mod tests {
 
     #[test]
     fn the_manual_gives_the_real_keys() {
-        let (ctx, manual) = (Context::default(), include_str!("../../docs/editor.md"));
+        [include_str!("../../docs/editor.md"), include_str!("../../docs/debugging.md")]
+            .into_iter()
+            .for_each(check_keys);
+    }
+
+    fn check_keys(manual: &str) {
+        let ctx = Context::default();
         ctx.set_os(eframe::egui::os::OperatingSystem::Nix);
         let table = manual.lines().skip_while(|row| *row != "| Key | Command |").skip(2);
         let rows: Vec<_> =

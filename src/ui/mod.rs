@@ -5,11 +5,13 @@ mod audio;
 #[cfg(feature = "workshop")]
 mod benchmark;
 mod commands;
+mod debugger;
 mod document;
 mod editor;
 mod files;
 mod input;
 mod look;
+mod machine;
 mod part;
 mod problems;
 mod restore;

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::look::ThemeChoice;
+use super::machine::MachineSettings;
 use super::shell::{Area, AreaState};
 use super::store::Record;
 
@@ -32,6 +33,7 @@ pub struct Settings {
     pub suggests_words: bool,
     /// Where programs are loaded, for running and for checking that they fit.
     pub page: u16,
+    pub machine: MachineSettings,
     /// The names of the lint rules that are turned off.
     pub rules_off: BTreeSet<String>,
     pub marks_changes: bool,
@@ -59,6 +61,7 @@ impl Default for Settings {
             raises_keywords: false,
             suggests_words: true,
             page: crate::language::services::TAPE_PAGE,
+            machine: MachineSettings::default(),
             rules_off: BTreeSet::new(),
             marks_changes: true,
             shows_strip: true,

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use super::{ERRORS_FOUND, Failure, files, terminal};
 use crate::hardware::Model;
-use crate::machine::{Config, Ending, Hold, Machine, Roms, Script, Stop};
+use crate::machine::{Config, Ending, Hold, Machine, Roms, Script, Stop, parse_page};
 use debugging::Debugger;
 use keys::Keys;
 use outputs::{Outputs, Recorder, Report};
@@ -69,13 +69,7 @@ fn parse_seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| *seconds >= 0.0).ok_or("it should be a number, and not negative")
 }
 
-pub(super) fn parse_page(text: &str) -> Result<u16, &'static str> {
-    let page = u16::from_str_radix(text.trim_start_matches('&').trim_start_matches("0x"), 16).ok();
-    let page = page.filter(|page| page % 0x100 == 0 && (0x800..0x7C00).contains(page));
-    page.ok_or("it should be a multiple of hex 100 from 800 to 7B00, such as 1900")
-}
-
-fn read_font(path: &Path) -> Result<Box<[u8; 768]>, Failure> {
+pub(super) fn read_font(path: &Path) -> Result<Box<[u8; 768]>, Failure> {
     let bytes = files::read(path, 768)?.into_boxed_slice();
     let length = bytes.len();
     bytes.try_into().map_err(|_| Failure::in_file(path, format!("a font has 768 bytes, and this has {length}")))

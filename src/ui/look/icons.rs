@@ -15,6 +15,14 @@ pub enum Icon {
     StepOut,
     StepBack,
     RunBack,
+    Present,
+    Replay,
+    History,
+    Crosshair,
+    Sound,
+    Muted,
+    Export,
+    Left,
     Close,
     Plus,
     Minus,
@@ -118,6 +126,7 @@ impl Icon {
         let pen = Pen { painter, origin: (centre - vec2(side, side) / 2.0).round(), scale: side / GRID, colour };
         let window = || pen.frame((1., 2.), (15., 14.));
         let sheet = || pen.outline(&[(3.5, 1.5), (9.5, 1.5), (12.5, 4.5), (12.5, 14.5), (3.5, 14.5)]);
+        let speaker = || pen.block((2., 6.), (5., 10.)).solid(&[(4., 6.5), (8.5, 2.8), (8.5, 13.2), (4., 9.5)]);
         match self {
             Self::Run => pen.solid(&[(4., 2.5), (13.5, 8.), (4., 13.5)]),
             Self::Pause => pen.block((4., 3.), (7., 13.)).block((9., 3.), (12., 13.)),
@@ -128,6 +137,14 @@ impl Icon {
             Self::StepOver => pen.arc((8., 9.5), 6., 190, 340).line(&[(14., 3.5), (14., 8.), (9.7, 8.)]).dot((8., 13.), 1.8),
             Self::StepBack => pen.arc((8., 9.5), 6., 200, 350).line(&[(2., 3.5), (2., 8.), (6.3, 8.)]).dot((8., 13.), 1.8),
             Self::RunBack => pen.solid(&[(13.5, 3.), (13.5, 13.), (5., 8.)]).block((2.5, 3.), (4.5, 13.)),
+            Self::Present => pen.solid(&[(2.5, 3.), (11., 8.), (2.5, 13.)]).block((11.5, 3.), (13.5, 13.)),
+            Self::Replay => pen.solid(&[(1.5, 3.5), (8., 8.), (1.5, 12.5)]).solid(&[(8., 3.5), (14.5, 8.), (8., 12.5)]),
+            Self::History => pen.arc((8., 8.), 5.5, -140, 160).line(&[(3., 1.8), (3., 5.2), (6.2, 5.2)]).line(&[(8.3, 5.5), (8.3, 8.5), (10.5, 9.8)]),
+            Self::Crosshair => pen.ring((8., 8.), 4.5).line(&[(8., 1.), (8., 5.5)]).line(&[(8., 10.5), (8., 15.)]).line(&[(1., 8.), (5.5, 8.)]).line(&[(10.5, 8.), (15., 8.)]),
+            Self::Sound => speaker().arc((8., 8.), 3.3, -40, 40).arc((8., 8.), 6., -50, 50),
+            Self::Muted => speaker().line(&[(10.5, 6.), (14.5, 10.)]).line(&[(14.5, 6.), (10.5, 10.)]),
+            Self::Export => pen.line(&[(8., 2.), (8., 10.)]).line(&[(5., 7.2), (8., 10.2), (11., 7.2)]).line(&[(2.5, 10.5), (2.5, 13.5), (13.5, 13.5), (13.5, 10.5)]),
+            Self::Left => pen.line(&[(10., 3.5), (5.5, 8.), (10., 12.5)]),
             Self::Close => pen.line(&[(4.5, 4.5), (11.5, 11.5)]).line(&[(11.5, 4.5), (4.5, 11.5)]),
             Self::Plus => pen.line(&[(8., 3.), (8., 13.)]).line(&[(3., 8.), (13., 8.)]),
             Self::Minus => pen.line(&[(3., 8.), (13., 8.)]),

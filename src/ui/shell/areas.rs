@@ -168,14 +168,17 @@ fn resizable(ui: &mut Ui, shell: &mut Shell, area: Area, sizes: Sizes, contents:
 fn tabbed(ui: &mut Ui, shell: &mut Shell, parts: &mut Parts, area: Area) {
     let Some(front) = shell.front(area) else { return };
     let panels: Vec<_> = shell.panels.iter().copied().filter(|panel| panel.area == area).collect();
-    tab_bar(ui, ("tabs", area), |ui| {
-        ui.add_space(3.0);
-        for panel in panels {
-            if tab(ui, panel, panel == front).clicked() {
-                shell.reveal(panel);
+    // The screen needs no title, and has a bar of its own.
+    if area != Area::Screen || panels.len() > 1 {
+        tab_bar(ui, ("tabs", area), |ui| {
+            ui.add_space(3.0);
+            for panel in panels {
+                if tab(ui, panel, panel == front).clicked() {
+                    shell.reveal(panel);
+                }
             }
-        }
-    });
+        });
+    }
     if let Some(part) = parts.iter_mut().find(|part| part.panels(shell).contains(&front)) {
         CentralPanel::no_frame().show(ui, |ui| ui.push_id(front.name, |ui| part.panel_ui(front, ui, shell)));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{DroppedFile, Event, Key, Modifiers, OutputCommand, PointerButton, Pos2};
+use eframe::egui::{DroppedFile, Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
@@ -132,7 +132,11 @@ impl Window {
     pub fn wait_until(&mut self, what: &str, mut is_so: impl FnMut(&mut Self) -> bool) {
         let start = Instant::now();
         while !is_so(self) {
-            assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+            assert!(
+                start.elapsed() < PATIENCE,
+                "gave up waiting until {what}; the status bar says {:?}",
+                self.message()
+            );
             std::thread::sleep(Duration::from_millis(1));
             self.harness.step();
         }
@@ -227,7 +231,10 @@ impl Window {
     /// Clicks the gutter beside the first row that holds some text.
     pub fn click_gutter(&mut self, beside: &str, button: PointerButton) {
         let y = self.put_cursor_at(beside).y;
-        self.click_at(Pos2::new(self.harness.get_by_label("Program").rect().left() + 12.0, y), button);
+        self.click_at(
+            Pos2::new(self.harness.get_by_role_and_label(Role::MultilineTextInput, "Program").rect().left() + 12.0, y),
+            button,
+        );
     }
 
     /// Whether any widget's name or text holds this.

@@ -4,6 +4,7 @@ use eframe::egui::{CollapsingHeader, ComboBox, Grid, RichText, Slider, Ui};
 
 use crate::language::services::{DISC_PAGE, TAPE_PAGE};
 use crate::lint::RULES;
+use crate::ui::commands::Command;
 use crate::ui::look::{Icon, Theme, ThemeChoice, widgets};
 use crate::ui::settings::CODE_SIZES;
 use crate::ui::shell::{Choice, FileRequest, Flow, Picker, Shell};
@@ -17,7 +18,11 @@ pub fn open(shell: &mut Shell) {
         section(ui, shell, "Typing", typing_ui);
         section(ui, shell, "Checks", checks_ui);
         section(ui, shell, "Scans", crate::ui::restore::tesseract_ui);
-        Flow::close_if(widgets::button_row(ui, &["Close"]).is_some())
+        let picked = widgets::button_row(ui, &["Close", "Machine…"]);
+        if picked == Some(1) {
+            shell.send(Command::MachineSettings);
+        }
+        Flow::close_if(picked.is_some())
     });
 }
 

@@ -1,0 +1,141 @@
+//! Switching a machine on: for the editor's program, for a disc, or for the prompt alone.
+
+use std::path::PathBuf;
+
+use super::Shared;
+use super::drive::{DiscChoice, Drive};
+use crate::debug::{Session, Step};
+use crate::hardware::Model;
+use crate::language::Program;
+use crate::language::services::DISC_PAGE;
+use crate::machine::{Config, DEFAULT_PAGE, Input, Machine, read_roms};
+use crate::os::{Medium, Reset};
+use crate::ui::document::DocumentId;
+use crate::ui::look::Tone;
+use crate::ui::settings::Settings;
+use crate::ui::shell::Shell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Launch {
+    /// Runs the program, as far as the end of a step if there is one.
+    Run(Option<Step>),
+    /// Runs it flat out, with the last run's keys, to where that run is.
+    Replay,
+    /// Loads it and waits.
+    Prompt,
+    /// Shift+Break.
+    Boot,
+}
+
+/// The settings that take effect only when a machine is switched on.
+#[derive(Clone, PartialEq)]
+struct Build {
+    model: Model,
+    page: u16,
+    raises_page: bool,
+    roms: Option<PathBuf>,
+    disc: DiscChoice,
+}
+
+impl Build {
+    fn of(settings: &Settings) -> Self {
+        let machine = &settings.machine;
+        let (roms, disc) = (machine.roms.clone(), machine.disc.clone());
+        Self { model: machine.model(), page: settings.page, raises_page: machine.raises_page, roms, disc }
+    }
+}
+
+/// All that a machine at its first prompt depends on.
+#[derive(Clone)]
+pub struct Order {
+    build: Build,
+    /// With its revision.
+    document: Option<(DocumentId, u64)>,
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Self { build: Build::of(&Settings { page: DEFAULT_PAGE, ..Settings::default() }), document: None }
+    }
+}
+
+impl Order {
+    fn of(shell: &Shell) -> Self {
+        let document = shell.documents.active().map(|document| (document.id(), document.revision()));
+        Self { build: Build::of(&shell.settings), document }
+    }
+}
+
+/// Until it is used, the machine follows the settings, and holds the editor's program whenever it has the keyboard.
+pub fn keep_fresh(shared: &Shared, shell: &mut Shell, has_keyboard: bool) {
+    let Some(had) = shared.borrow().untouched.clone() else { return };
+    let wanted = Order::of(shell);
+    let Some(document) = shell.documents.active() else { return };
+    if wanted.build != had.build || has_keyboard && wanted.document != had.document {
+        let program = Program::from_text_lossy(&document.text()).0;
+        if let Err(cause) = switch_on(shared, shell, Launch::Prompt, &program) {
+            shell.say(Tone::Warning, cause);
+            shared.borrow_mut().untouched = Some(wanted);
+        }
+    }
+}
+
+/// Starts again with the document that is in front, or says why not.
+pub fn launch(shared: &Shared, shell: &mut Shell, how: Launch) {
+    let Some(document) = shell.documents.active() else { return };
+    let (id, (program, errors)) = (document.id(), Program::from_text_lossy(&document.text()));
+    let shared = shared.clone();
+    let go = move |shell: &mut Shell| match switch_on(&shared, shell, how, &program) {
+        Ok(()) if matches!(how, Launch::Run(Some(_)) | Launch::Replay) => shell.reveal(super::PANEL),
+        Ok(()) => shared.borrow_mut().focus_screen(shell),
+        Err(cause) => shell.fail("Cannot start the machine", cause),
+    };
+    match errors.first().filter(|_| matches!(how, Launch::Run(_) | Launch::Replay)) {
+        None => go(shell),
+        Some(error) => {
+            shell.jump(id, |document| document.go_to_row(error.row));
+            let text = format!(
+                "At the cursor: {}. Listo can run as much of the program as the machine will take.",
+                error.fault
+            );
+            shell.ask("The machine cannot hold all of this program", text, &["Run anyway"], move |shell, _| go(shell));
+        }
+    }
+}
+
+fn switch_on(shared: &Shared, shell: &mut Shell, how: Launch, program: &Program) -> Result<(), String> {
+    let mut computer = shared.borrow_mut();
+    computer.write_back();
+    computer.take_news(shell);
+    let order = Order::of(shell);
+    let build = &order.build;
+    let roms = build.roms.as_deref().map(read_roms).transpose();
+    let roms = roms.map_err(|error| format!("{error}. The ROMs are chosen in Run > Machine settings."))?;
+    let new_drive = (how != Launch::Replay).then(|| Drive::open(&build.disc, shell.documents.active())).transpose()?;
+    let disc = new_drive.as_ref().unwrap_or(&computer.drive).first_disc.clone();
+    let page = if build.raises_page && disc.medium == Medium::Disc { build.page.max(DISC_PAGE) } else { build.page };
+    if let Some(warning) = roms.as_ref().and_then(|roms| roms.warning()) {
+        shell.say(Tone::Warning, warning);
+    }
+
+    let mut machine = Machine::new(Config { model: build.model, page, font: None, disc, roms });
+    match how {
+        Launch::Boot => machine.apply(&Input::Break(Reset::ShiftBreak)),
+        _ => machine.load(&program.to_bytes()).map_err(|error| format!("At present {error}."))?,
+    }
+    let is_run = matches!(how, Launch::Run(_) | Launch::Replay);
+    if is_run {
+        machine.start();
+    }
+    let session = if how == Launch::Replay { computer.session.replay_on(machine) } else { Session::new(machine) };
+    let drive = new_drive.unwrap_or_else(|| std::mem::take(&mut computer.drive));
+    computer.begin(session, drive, shell);
+    computer.has_roms = order.build.roms.is_some();
+    computer.origin = shell.documents.active_id().filter(|_| is_run);
+    match how {
+        Launch::Run(Some(step)) => computer.step(step),
+        Launch::Prompt => computer.rest_at_prompt(order),
+        _ => {}
+    }
+    Ok(())
+}
