@@ -62,7 +62,10 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, session: &mut Session, pictures: &mu
 
     let mut action = match &mut question {
         Some(question) => question_ui(ui, shell, session, question, pictures, has_keyboard),
-        None => summary_ui(ui, shell, session),
+        None => {
+            summary_ui(ui, shell, session);
+            None
+        }
     };
     let is_editing = question.as_ref().is_some_and(|question| question.draft.is_some());
     if has_keyboard && !is_editing {
@@ -310,7 +313,7 @@ fn buttons_ui(ui: &mut Ui, session: &Session, question: &mut Question, has_keybo
 }
 
 /// What shows when the cursor is at no line of the scan, or the queue has just run out.
-fn summary_ui(ui: &mut Ui, shell: &mut Shell, session: &Session) -> Option<Action> {
+fn summary_ui(ui: &mut Ui, shell: &mut Shell, session: &Session) {
     let (review, palette) = (&session.review, shell.palette());
     let checked = review.count(State::Answered) + review.count(State::Retyped);
     let tally =
@@ -321,11 +324,10 @@ fn summary_ui(ui: &mut Ui, shell: &mut Shell, session: &Session) -> Option<Actio
             palette.good,
             "Nothing is left to check".to_owned(),
             "If running shows a fault, put the cursor on its line to see the scan and other readings.",
-            &[Command::Save, Command::ExportRecord, Command::OtherListings],
+            &[Command::Restart, Command::Save, Command::ExportRecord, Command::OtherListings],
         ),
         open => (Icon::Scan, palette.doubtful, format!("{} to check", counted(open, "line")), "", &[Command::Review]),
     };
-    let mut action = None;
     ui.vertical_centered(|ui| {
         ui.add_space((ui.available_height() / 2.0 - 90.0).max(size::GAP));
         let (_, badge) = ui.allocate_space(egui::Vec2::splat(44.0));
@@ -341,12 +343,10 @@ fn summary_ui(ui: &mut Ui, shell: &mut Shell, session: &Session) -> Option<Actio
             ui.add_space(((ui.available_width() - width) / 2.0).max(0.0));
             let row = ui.horizontal(|ui| {
                 for (index, &command) in commands.iter().enumerate() {
-                    if key_button(ui, command.label(), &command.shortcut_text(ui), index == 0) {
+                    let key = if index == 0 { command.shortcut_text(ui) } else { String::new() };
+                    if key_button(ui, command.label(), &key, index == 0) {
                         shell.send(command);
                     }
-                }
-                if session.can_take_back() && key_button(ui, "Take back", "", false) {
-                    action = Some(Action::TakeBack);
                 }
             });
             if (row.response.rect.width() - width).abs() > 1.0 {
@@ -355,5 +355,4 @@ fn summary_ui(ui: &mut Ui, shell: &mut Shell, session: &Session) -> Option<Actio
             }
         });
     });
-    action
 }

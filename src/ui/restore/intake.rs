@@ -29,8 +29,16 @@ pub struct Work {
     pub job: Option<Job<Sequel>>,
 }
 
-/// Whether a text is more than a program with a slip or two: it has prose or wrapped rows, or much of it is not BASIC.
-pub fn looks_scanned(text: &str) -> bool {
+/// It takes a fault in one row of so many to make a text look scanned.
+#[derive(Clone, Copy)]
+pub enum Claim {
+    None = 40,
+    /// Its name says that it is a program.
+    Program = 8,
+}
+
+/// Whether a text is more than a program with a slip or two: it has prose, wrapped rows or many faults.
+pub fn looks_scanned(text: &str, claim: Claim) -> bool {
     const ROWS_TRIED: usize = 2000;
     const LONGEST_LINE: usize = 2000;
     const FEW: usize = 3;
@@ -40,8 +48,11 @@ pub fn looks_scanned(text: &str) -> bool {
     let (strays, others) = (count(RowKind::Stray), count(RowKind::Ignored));
     let lines = || filled.iter().filter(|row| row.number().is_some()).take(ROWS_TRIED);
     let faulty = lines().filter(|row| row.text.len() > LONGEST_LINE || !repair::is_sound(row.body())).count();
-    let is_many = |count: usize, of: usize| count >= FEW && count * 8 >= of;
-    strays > 1 || is_many(strays + others, filled.len()) || is_many(faulty, lines().count())
+    let misnumbered = lines().zip(lines().skip(1)).filter(|(row, next)| next.number() <= row.number()).count();
+    let faults = strays + faulty + misnumbered + count(RowKind::NumberTooBig);
+    let is_many = |count: usize, of: usize, claim: Claim| count >= FEW && count * claim as usize >= of;
+    // A program may well have a few rows of title.
+    strays > 1 || is_many(strays + others, filled.len(), Claim::Program) || is_many(faults, lines().count(), claim)
 }
 
 /// The listings in a scan, and what went wrong in keeping them.
@@ -145,7 +156,7 @@ impl Restore {
         let Some(pasted) = shell.documents.get(id).and_then(|it| it.rows().get(rows.clone())).map(<[_]>::to_vec) else {
             return;
         };
-        if !looks_scanned(&pasted.join("\n")) {
+        if !looks_scanned(&pasted.join("\n"), Claim::None) {
             return;
         }
         self.read_text(pasted.join("\n"), None, shell, move |restore, shell, mut found| {
@@ -199,7 +210,17 @@ impl Work {
 
 #[cfg(test)]
 mod tests {
-    use super::looks_scanned;
+    use super::Claim;
+
+    fn looks_scanned(text: &str) -> bool {
+        super::looks_scanned(text, Claim::None)
+    }
+
+    #[test]
+    fn a_few_faults_in_a_long_text_make_a_scan_unless_it_is_named_as_a_program() {
+        let text: String = (1..=60).map(|n| format!("{n}0 A=SIN{}1)\n", if n % 20 == 0 { '{' } else { '(' })).collect();
+        assert!(looks_scanned(&text) && !super::looks_scanned(&text, Claim::Program));
+    }
 
     #[test]
     fn a_program_with_a_title_and_a_slip_is_not_a_scan() {

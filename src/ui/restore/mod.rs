@@ -42,6 +42,7 @@ use super::shell::{Area, FileRequest, Panel, Shell};
 use crate::formats::{self, Format, Listing, Opened};
 use crate::lint::FixKind;
 use crate::scan::pages::is_page_file;
+use intake::{Claim, looks_scanned};
 use review::State;
 use session::Session;
 
@@ -222,7 +223,7 @@ impl Part for Restore {
             return false;
         }
         match formats::open(bytes) {
-            Ok(Opened::Listing(Listing { text, format: Format::Text(_), .. })) if intake::looks_scanned(&text) => {
+            Ok(Opened::Listing(Listing { text, format: Format::Text(_), .. })) if looks_scanned(&text, Claim::None) => {
                 self.read_file(path, text, shell);
                 true
             }

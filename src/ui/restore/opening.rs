@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::intake::{Claim, looks_scanned};
 use super::review::Review;
 use super::session::Session;
-use super::{QUEUE, REVIEW, Restore, SCAN, intake, keeping, listings};
+use super::{QUEUE, REVIEW, Restore, SCAN, keeping, listings};
 use crate::formats::Format;
 use crate::scan::Applied;
 use crate::ui::commands::Command;
@@ -79,7 +80,7 @@ impl Restore {
                     restore.attach(session);
                 });
             }
-            Ok(None) if is_text_file && !is_wanted_plain && intake::looks_scanned(&document.text()) => {
+            Ok(None) if is_text_file && !is_wanted_plain && looks_scanned(&document.text(), Claim::Program) => {
                 self.suspects.insert(id);
             }
             Ok(None) => {}

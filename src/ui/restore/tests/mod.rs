@@ -1,5 +1,6 @@
 //! Restoring in the real window, as a person would.
 
+mod journey;
 mod keeping;
 mod opening;
 mod pages;
