@@ -71,20 +71,6 @@ pub enum AssemblyError {
     Index = 3,
 }
 
-impl AssemblyError {
-    pub const fn number(self) -> u8 {
-        self as u8
-    }
-
-    pub const fn message(self) -> &'static str {
-        match self {
-            Self::OutOfRange => "Out of range",
-            Self::Byte => "Byte",
-            Self::Index => "Index",
-        }
-    }
-}
-
 /// The bytes of one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Code {

@@ -1,7 +1,8 @@
 //! What each piece of the interpreter's work costs on a real Model B, in cycles of its 2 MHz clock.
 //!
-//! The figures are a least-squares fit to the timings of small programs. Arithmetic is costed by `number`, and the
-//! work of the OS by `os`.
+//! The figures are a least-squares fit to the timings of 260 statements, so work that always comes together may be
+//! charged to either part. Those for channels, LIST and the default error handler are estimates. Arithmetic is costed
+//! by `number`, and the work of the OS by `os`.
 
 // Moving through the text.
 pub const STATEMENT: u64 = 55;

@@ -95,8 +95,7 @@ impl Compiler<'_> {
                 Console::Tab
             } else {
                 self.comma()?;
-                self.holding(INTEGER, |this| this.expression_of(Kind::Integer))?;
-                self.close_bracket()?;
+                self.holding(INTEGER, |this| this.last_argument(Kind::Integer))?;
                 Console::Vdu { code: Some(VDU_TAB), bytes: 2, words: 0 }
             }
         } else {

@@ -36,21 +36,4 @@ pub enum NumberError {
     ExpRange = 24,
 }
 
-impl NumberError {
-    pub const fn number(self) -> u8 {
-        self as u8
-    }
-
-    pub const fn message(self) -> &'static str {
-        match self {
-            Self::DivisionByZero => "Division by zero",
-            Self::TooBig => "Too big",
-            Self::NegativeRoot => "-ve root",
-            Self::LogRange => "Log range",
-            Self::AccuracyLost => "Accuracy lost",
-            Self::ExpRange => "Exp range",
-        }
-    }
-}
-
 type Result<T> = std::result::Result<T, NumberError>;

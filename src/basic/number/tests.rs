@@ -82,7 +82,7 @@ fn perform(answer: &Answer, cycles: &mut u64) -> Result<String> {
 #[test]
 fn results_are_the_real_machines() {
     for answer in answers() {
-        let result = perform(&answer, &mut 0).unwrap_or_else(|error| format!("E{}", error.number()));
+        let result = perform(&answer, &mut 0).unwrap_or_else(|error| format!("E{}", error as u8));
         assert_eq!(result, answer.result, "{} {:x?} {:?}", answer.operation, answer.operands, answer.text);
     }
 }
