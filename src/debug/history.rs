@@ -105,6 +105,7 @@ impl History {
         &self.inputs
     }
 
+    #[cfg(any(test, feature = "workshop"))]
     pub fn snapshot_count(&self) -> usize {
         self.snapshots.len()
     }

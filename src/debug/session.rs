@@ -12,7 +12,7 @@ use super::stepping::{Step, Stepper};
 use super::trace::Trace;
 use super::vdu_log::Row;
 use crate::basic::BasicError;
-use crate::hardware::CYCLES_PER_SECOND;
+use crate::hardware::{CYCLES_PER_SECOND, PAGED_ROM_START};
 use crate::machine::{Input, Machine, Probes, Stop, Unsupported};
 use crate::os::Reset;
 
@@ -166,6 +166,7 @@ impl Session {
         self.history.start()..=self.history.head
     }
 
+    #[cfg(any(test, feature = "workshop"))]
     pub fn snapshot_count(&self) -> usize {
         self.history.snapshot_count()
     }
@@ -266,6 +267,11 @@ impl Session {
             self.stop = Stop::Time;
             self.step(Step::Into);
             self.run_until(self.machine().cycles() + PAUSE_GRACE, None);
+            // A game may keep interrupts off for good, and `Into` takes that for an interrupt's handler.
+            if matches!(self.mode, Mode::Running(Some(_))) && self.machine().hw.cpu.pc < PAGED_ROM_START {
+                self.step(Step::Instruction);
+                self.run_until(self.machine().cycles() + PAUSE_GRACE, None);
+            }
         }
         if !matches!(self.mode, Mode::Paused(_)) {
             self.mode = Mode::Paused(Pause::Asked);

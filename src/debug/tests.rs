@@ -191,6 +191,27 @@ fn the_6502_stops_on_execute_read_and_write() {
 }
 
 #[test]
+fn a_pause_lands_on_an_instruction_even_with_interrupts_off() {
+    let mut session = session("10 P%=&900:[OPT 0:SEI:.spin JMP spin:]:CALL &900");
+    run_for(&mut session, SECOND / 10);
+    session.pause();
+    assert_eq!((session.is_in_machine_code(), session.machine().hw.cpu.pc), (true, 0x901));
+}
+
+#[test]
+fn a_replay_ends_short_of_a_stop() {
+    let listing = "10 *FX200,1\n20 GOTO 20";
+    let mut first = session(listing);
+    run_for(&mut first, SECOND / 2);
+    first.stop();
+    run_for(&mut first, SECOND);
+    assert!(first.is_waiting_for_key() && first.location().is_none());
+    let mut second = first.replay_on(started(Config::default(), listing));
+    run_for(&mut second, 0);
+    assert_eq!((line(&second), value(&second, "TIME DIV 10")), (20, "5".into()));
+}
+
+#[test]
 fn an_edit_in_the_past_replaces_the_future() {
     let mut session = at_line(CALLS, 40);
     session.update_trace(never());

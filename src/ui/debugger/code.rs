@@ -130,7 +130,8 @@ impl Code {
     fn listing_ui(&mut self, ui: &mut Ui, view: &View, names: &BTreeMap<u16, String>, shell: &mut Shell) {
         let (computer, machine, area) = (view.computer, view.computer.machine(), ui.available_rect_before_wrap());
         let is_followed = computer.phase == Phase::Paused || computer.speed.is_crawl();
-        let pc = (is_followed && computer.session().is_in_machine_code()).then_some(machine.hw.cpu.pc);
+        let pc = (is_followed && (computer.session().is_in_machine_code() || computer.has_roms))
+            .then_some(machine.hw.cpu.pc);
         let back = |from: u16, count: usize| (0..count).fold(from, |address, _| instruction_before(machine, address));
         let now = (computer.run_number, machine.cycles());
         if let Some(pc) = pc.filter(|_| std::mem::replace(&mut self.followed, now) != now) {

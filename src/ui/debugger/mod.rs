@@ -173,7 +173,7 @@ impl Debugger {
             launch(
                 &self.computer,
                 shell,
-                Launch::Run(Some(if matches!(step, Step::To(_)) { step } else { Step::Into })),
+                Launch::Run(Some(if matches!(step, Step::To(_) | Step::Instruction) { step } else { Step::Into })),
             );
         } else {
             computer.step(step);

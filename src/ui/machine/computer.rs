@@ -60,7 +60,8 @@ pub struct Computer {
     /// Of the program that the editor last gave or took.
     pub(super) known_program: u32,
     pub(super) has_own_program: bool,
-    pub(super) has_roms: bool,
+    /// Whether it is running the original ROMs.
+    pub has_roms: bool,
     pub(super) is_pull_declined: bool,
     /// The error that ended the program.
     pub failure: Option<BasicError>,
@@ -86,6 +87,8 @@ pub struct Computer {
     /// Each waits for the trace to reach its cycle.
     pub(super) awaiting_trace: Vec<(u64, Errand)>,
     was_stuck: bool,
+    /// A step is under way, and has not yet had to wait for a key.
+    is_stepping: bool,
 }
 
 impl Default for Computer {
@@ -135,6 +138,7 @@ impl Computer {
             wants_trace: false,
             awaiting_trace: Vec::new(),
             was_stuck: false,
+            is_stepping: false,
         }
     }
 
@@ -269,7 +273,7 @@ impl Computer {
 
     fn control(&mut self, change: impl FnOnce(&mut Session)) {
         change(&mut self.session);
-        self.is_picking = false;
+        (self.is_picking, self.is_stepping) = (false, false);
         self.show_preview(None);
         self.observe();
     }
@@ -281,6 +285,7 @@ impl Computer {
 
     pub fn step(&mut self, step: Step) {
         self.control(|session| session.step(step));
+        self.is_stepping = true;
     }
 
     pub fn pause(&mut self) {
@@ -375,6 +380,10 @@ impl Computer {
             self.has_own_program = program_checksum(ram) != self.known_program
                 && crate::basic::lines(ram).next().is_some()
                 && self.link.as_ref().is_none_or(|link| !link.is_exact(ram));
+        }
+        self.is_stepping &= self.phase == Phase::Running;
+        if self.session.is_waiting_for_key() && std::mem::take(&mut self.is_stepping) {
+            self.focus_screen(shell);
         }
         let is_stuck = self.is_stuck();
         if let (false, State::Paused(Pause::Unsupported(call))) = (self.was_stuck, self.session.state()) {

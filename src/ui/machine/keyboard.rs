@@ -143,8 +143,9 @@ impl Keyboard {
         // With Ctrl there is no text. The machine has its own Caps Lock, so the host's must not count as well.
         let symbol = typed.or(lone(meaning).filter(|it| held.ctrl && it.is_ascii_alphabetic())).and_then(symbol_of);
         let symbol = symbol.map(|it| if held.shift { it.to_ascii_uppercase() } else { it.to_ascii_lowercase() });
-        // On some layouts, Alt and a digit is the only way to type a symbol.
-        let is_function = held.alt && symbol.is_none_or(|symbol| symbol.is_ascii_digit());
+        // A Mac's Option, or AltGr arriving as Ctrl and Alt, may be the only way to type a symbol.
+        let may_be_symbol = cfg!(target_os = "macos") || held.ctrl;
+        let is_function = held.alt && !(may_be_symbol && symbol.is_some_and(|symbol| !symbol.is_ascii_digit()));
         let (key, symbol) = match lone(position).and_then(|digit| digit.to_digit(10)) {
             Some(digit) if is_function => (Some(FUNCTION_KEYS[digit as usize]), None),
             _ => (at_position(position).or_else(|| Some(key_for_character(symbol?)?.0)), symbol),

@@ -96,6 +96,7 @@ impl Console {
         let now = (computer.run_number, computer.machine().cycles());
         if let Some((link, place)) = computer.link.as_ref().zip(computer.marked_place())
             && std::mem::replace(&mut self.followed, now) != now
+            && shell.documents.active().is_some()
             && let Some(row) = link.row_of(place.line)
         {
             let documents = &mut shell.documents;
@@ -124,6 +125,10 @@ impl Console {
 impl Part for Console {
     fn update(&mut self, shell: &mut Shell) {
         let has_keyboard = screen::has_keyboard(shell);
+        if shell.documents.active().is_none() {
+            // The welcome page has no controls with which to stop it.
+            self.computer.borrow_mut().hold_still();
+        }
         launch::keep_fresh(&self.computer, shell, has_keyboard);
         self.pacer.advance(&mut self.computer.borrow_mut(), shell, has_keyboard);
         self.computer.borrow_mut().take_news(shell);

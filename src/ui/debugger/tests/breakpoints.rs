@@ -30,6 +30,15 @@ fn steps_go_into_over_and_out_with_the_statement_marked() {
 }
 
 #[test]
+fn a_step_that_waits_for_a_key_gives_the_screen_the_keyboard() {
+    let mut window = paused_at("10 k=GET\n20 END\n", "k=");
+    window.command(StepOver);
+    window.wait_to_see("Waiting for a key");
+    window.type_text("1");
+    assert_eq!((window.paused_line(), window.value("k")), (20, "49".into()));
+}
+
+#[test]
 fn a_condition_and_a_count_pick_the_hit() {
     let mut window = Window::with_program(CALLS);
     window.click_gutter("ENDPROC", PointerButton::Secondary);
