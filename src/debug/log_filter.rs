@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
+use rustc_hash::FxHashMap;
+
 use super::vdu_log::{Entry, Row, VduLog};
 use crate::os::Call;
 
@@ -54,7 +56,7 @@ pub struct Query {
 }
 
 impl Query {
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.topic == Topic::Everything && self.text.trim().is_empty()
     }
 
@@ -71,6 +73,19 @@ pub struct Matches {
     numbers: VecDeque<usize>,
     /// The number of the first row that may yet come to match.
     next: usize,
+    /// Writing a row out is slow, and a search for words gives the same answer for all rows with the same words.
+    verdicts: FxHashMap<[u8; 4], bool>,
+}
+
+/// All that the words of an ordinary command's row depend on.
+fn wording(row: &Row) -> Option<[u8; 4]> {
+    const PLOT: u8 = 25;
+    match (&row.entry, row.swallowed) {
+        (&Entry::Command { code, parameters: [first, second, ..], received }, None) => {
+            Some([code, received, first, if code == PLOT { 0 } else { second }])
+        }
+        _ => None,
+    }
 }
 
 impl Matches {
@@ -86,15 +101,25 @@ impl Matches {
         }
         self.numbers.drain(..self.numbers.partition_point(|&number| number < kept.start));
         self.numbers.truncate(self.numbers.partition_point(|&number| number < self.next));
+        let is_for_words = self.query.text.chars().all(|character| character.is_alphabetic() || character == ' ');
         for number in self.next.max(kept.start)..kept.end {
             // The last row may grow, so it is looked at again.
             self.next = number;
             if number % ROWS_PER_LOOK == ROWS_PER_LOOK - 1 && Instant::now() >= deadline {
                 return false;
             }
-            self.numbers.extend(log.row(number).filter(|row| self.query.matches(row)).map(|_| number));
+            let is_match = log.row(number).is_some_and(|row| match wording(row).filter(|_| is_for_words) {
+                Some(wording) => *self.verdicts.entry(wording).or_insert_with(|| self.query.matches(row)),
+                None => self.query.matches(row),
+            });
+            self.numbers.extend(is_match.then_some(number));
         }
         true
+    }
+
+    /// How much of the log has been looked at.
+    pub fn percent_searched(&self, log: &VduLog) -> usize {
+        self.next.saturating_sub(log.numbers().start) * 100 / log.numbers().len().max(1)
     }
 
     pub fn count(&self, log: &VduLog) -> usize {

@@ -5,6 +5,7 @@ use super::history::{History, Moment, Player, SNAPSHOT_INTERVAL};
 use super::lines::is_function_result;
 use super::stepping::is_own_code;
 use super::subject::{Observer, Subject};
+use crate::basic::memory::Memory;
 use crate::machine::{Machine, Probes, Stop};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,8 +137,12 @@ impl Search {
         let mut breakpoint = None;
         let mut moment = Moment::of(machine, stop);
         let is_match = match &mut self.pass {
-            Pass::Step { instructions, deepest, .. } => match stop {
-                Stop::Statement => machine.depth() <= *deepest,
+            Pass::Step { instructions, deepest, finds_author } => match stop {
+                // A step back passes over what was typed at the prompt.
+                Stop::Statement => {
+                    machine.depth() <= *deepest
+                        && (*finds_author || machine.position().is_some_and(|at| at >= machine.hw.ram.page()))
+                }
                 Stop::Instruction => *instructions && is_own_code(machine, true),
                 _ => false,
             },

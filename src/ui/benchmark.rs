@@ -1,11 +1,14 @@
-//! Times the frame that follows a keystroke in a long listing, without a display.
+//! Times the window's frames without a display: after a keystroke in a long listing, and while a program runs.
 
+use std::any::Any;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Context, Event, Key, Modifiers, Pos2, RawInput, Rect};
 
 use super::FIRST_SIZE;
 use super::app::App;
+use super::commands::Command;
+use super::machine::{Console, Phase};
 use super::store::Store;
 
 const TYPED: &str = ":IF score%>best% THEN PROCcheer(score%,2):GOTO 10\nPRINT TAB(3,4);\"Again?\"";
@@ -77,4 +80,21 @@ pub fn time_keystrokes(text: &str) -> std::io::Result<Vec<Duration>> {
     let has_typed =
         bench.app.shell.documents.active().is_some_and(|it| it.text().matches("PROCcheer").count() >= ROUNDS);
     if has_typed { Ok(times) } else { Err(std::io::Error::other("the keystrokes did not reach the editor")) }
+}
+
+/// The CPU time that the machine, its sound and picture, and the frames take, over the time that the program runs for.
+pub fn share_of_a_core(text: &str) -> std::io::Result<f64> {
+    const FRAMES: u32 = 500;
+    const FRAME_SECONDS: f64 = 0.02;
+    let (folder, ctx) = (tempfile::tempdir()?, Context::default());
+    let mut bench = Bench { app: App::new(&ctx, Store::new(folder.path().to_owned()), Vec::new()), ctx, time: 0.0 };
+    bench.app.shell.settings.machine.is_muted = true;
+    bench.app.shell.documents.add("benchmark", text);
+    bench.slowest_frame(Vec::new(), GAP_SECONDS);
+    bench.app.shell.send(Command::Run);
+    let spent: Duration = (0..FRAMES).map(|_| bench.frame(Vec::new(), FRAME_SECONDS)).sum();
+    let console = bench.app.parts.iter().find_map(|part| (part.as_ref() as &dyn Any).downcast_ref::<Console>());
+    let computer = console.map(|console| console.computer.borrow()).filter(|it| it.phase == Phase::Running);
+    let computer = computer.ok_or_else(|| std::io::Error::other("the program did not keep running"))?;
+    Ok(spent.as_secs_f64() / computer.seconds())
 }

@@ -27,7 +27,7 @@ use std::path::PathBuf;
 use eframe::egui::ViewportBuilder;
 
 #[cfg(feature = "workshop")]
-pub use benchmark::time_keystrokes;
+pub use benchmark::{share_of_a_core, time_keystrokes};
 
 const FIRST_SIZE: [f32; 2] = [1280.0, 800.0];
 const SMALLEST_SIZE: [f32; 2] = [720.0, 460.0];

@@ -2,6 +2,8 @@
 
 mod cpu;
 mod differential;
+#[cfg(feature = "gui")]
+mod frames;
 pub mod fuzz;
 mod history;
 #[cfg(feature = "gui")]
@@ -19,6 +21,9 @@ enum Tool {
     Cpu(cpu::Args),
     /// Compare the built-in firmware with the original ROMs on generated programs
     Differential(differential::Args),
+    /// Measure the share of a core that the window takes while a program runs
+    #[cfg(feature = "gui")]
+    Frames(frames::Args),
     /// Measure what recording a run costs, and how long going back takes
     History,
     /// Time a keystroke in a long listing
@@ -32,6 +37,8 @@ pub fn main() -> ExitCode {
     match Tool::parse() {
         Tool::Cpu(args) => cpu::run(args),
         Tool::Differential(args) => differential::run(args),
+        #[cfg(feature = "gui")]
+        Tool::Frames(args) => frames::run(args),
         Tool::History => history::run(),
         #[cfg(feature = "gui")]
         Tool::Keystroke(args) => keystroke::run(args),

@@ -19,7 +19,7 @@ use crate::ui::machine::{Computer, Preview, save_bytes, strip};
 use crate::ui::shell::{Job, Shell};
 
 const LINE: f32 = 19.0;
-const SEARCH_TIME: Duration = Duration::from_millis(6);
+const SEARCH_TIME: Duration = Duration::from_millis(10);
 
 #[derive(Default)]
 pub struct Log {
@@ -31,6 +31,7 @@ pub struct Log {
     selected: Option<usize>,
     /// The user has scrolled away from the latest row.
     is_browsing: bool,
+    is_searching: bool,
     /// The cycle at which the view was last brought to the present.
     followed: u64,
     scroller: Scroller,
@@ -76,7 +77,7 @@ impl Log {
             (self.matches, self.is_browsing) = (Matches::new(self.query.clone()), self.selected.is_some());
         }
         let is_complete = self.matches.catch_up(log, Instant::now() + SEARCH_TIME);
-        if !is_complete || is_new_query {
+        if std::mem::replace(&mut self.is_searching, !is_complete) || !is_complete || is_new_query {
             ui.request_repaint();
         }
         let count = self.matches.count(log);
@@ -134,8 +135,13 @@ impl Log {
         topics.response.accessible_name("Kind of row");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             shell.tool_button(ui, Command::ExportLog, "");
-            let dropped = if log.numbers().start > 0 { "The last " } else { "" };
-            ui.label(RichText::new(format!("{dropped}{}", counted(self.matches.count(log), "row"))).small().weak());
+            let rows = counted(self.matches.count(log), "row");
+            let text = match self.matches.percent_searched(log) {
+                _ if self.query.is_empty() && log.numbers().start > 0 => format!("The last {rows}"),
+                percent if self.is_searching => format!("{rows}, {percent}% searched"),
+                _ => rows,
+            };
+            ui.label(RichText::new(text).small().weak());
             widgets::text_box(ui, &mut self.query.text, "Search the log", ui.available_width());
         });
     }

@@ -215,11 +215,6 @@ impl Document {
         self.go_to(row, start..start);
     }
 
-    /// False if there is no such line.
-    pub fn go_to_line(&mut self, number: u16) -> bool {
-        self.row_of_line(number).map(|row| self.go_to_row(row)).is_some()
-    }
-
     /// Brings a row into view and leaves the cursor alone.
     pub fn scroll_to_row(&mut self, row: usize) {
         self.reveal = Some(Reveal::Jump(self.clamp(Position::new(row, 0))));

@@ -360,7 +360,9 @@ impl Computer {
         };
         match self.phase {
             Phase::Prompt if is_present => self.idle_since = self.idle_since.or(Some(now)),
-            Phase::Running | Phase::Paused if is_present && self.place.is_some() => self.idle_since = None,
+            Phase::Running | Phase::Paused if is_present && self.place.is_some() => {
+                (self.idle_since, self.failure) = (None, None)
+            }
             Phase::Running if is_present && !self.session.is_waiting_for_key() => self.idle_since = None,
             _ => {}
         }
@@ -370,6 +372,7 @@ impl Computer {
     pub(super) fn take_news(&mut self, shell: &mut Shell) {
         let shape = program_shape(&self.machine().hw.ram);
         if std::mem::replace(&mut self.shape, shape) != shape {
+            self.failure = None;
             self.relink(shell);
         }
         for event in self.session.take_events() {
@@ -406,8 +409,12 @@ impl Computer {
         match event {
             Event::Ended { error } => {
                 self.write_back();
-                self.failure = error.filter(|error| error.line != 0);
-                let Some(error) = self.failure.as_ref().filter(|error| tone_of(error) == Tone::Error) else { return };
+                // What is typed at the prompt after an error, right or wrong, leaves the mark alone.
+                let Some(error) = error.filter(|error| error.line != 0) else { return };
+                let error = &*self.failure.insert(error);
+                if tone_of(error) != Tone::Error {
+                    return;
+                }
                 let key = Command::StepBack.shortcut_text(&shell.ctx);
                 shell
                     .say(Tone::Error, format!("{} at line {}. {key} steps back to it.", error_text(error), error.line));

@@ -217,6 +217,8 @@ fn an_error_marks_its_line_until_that_is_edited() {
     let mut window = Window::with_program("10 a=1\n20 PRINT 1/(a-1)\n");
     window.run_to_the_end();
     assert!(window.message().starts_with("Division by zero at line 20"));
+    window.type_text("A%=5\n");
+    window.wait_for_value("A%", "5");
     assert!(window.decorations().rows.contains(&(1, RowMark::Error)));
     assert_eq!(window.line_after(Command::StepBack), 20);
     window.put_cursor_at("1)");
