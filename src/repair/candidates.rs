@@ -26,6 +26,8 @@ pub struct Wanted {
     pub operand: bool,
     /// The most that a misreading may cost.
     pub budget: f32,
+ /// How much more than usual it may cost for its length.
+ pub reach: f32,
 }
 
 struct Found {
@@ -44,7 +46,7 @@ pub fn at(lens: &Lens, scorer: &Scorer, start: usize, wanted: Wanted) -> Vec<Can
         _ => true,
     };
     for trie in [&*VOCABULARY, &scorer.lexicon.trie] {
-        trie.search(lens, start, wanted.budget, |token, end, misreading| {
+        trie.search(lens, start, wanted, |token, end, misreading| {
             if is_wanted(token.class) {
                 known.push((token, end, misreading));
             }
@@ -71,11 +73,16 @@ pub fn at(lens: &Lens, scorer: &Scorer, start: usize, wanted: Wanted) -> Vec<Can
     }
     let plain = split::first_token(&lens.glyphs[start..split::end_of_run(&lens.marks, start)], &Situation::default());
     let misreading = (start..).zip(&plain.glyphs).map(|(at, &glyph)| lens.spots[at].single[usize::from(glyph)]).sum();
-    novel.push(Found { end: start + plain.glyphs.len(), token: plain, misreading, spelling: None });
+    novel.push(Found { end: start + plain.glyphs.len(), token: plain.clone(), misreading, spelling: None });
     for word in novel.into_iter().filter(|word| word.misreading.is_finite()) {
         if !found.iter().any(|other| other.end == word.end && other.token == word.token) {
             found.push(word);
         }
+    }
+    let is_good = !plain.class.is_name() || scorer.lexicon.names.get(&plain.id).is_some_and(|name| name.is_attested());
+    for word in &mut found {
+        let strangeness = ((word.misreading - knob(89, 2.0)) / knob(90, 3.0)).clamp(0.0, 1.0);
+        word.misreading += strangeness * reluctance(&word.token, &lens.glyphs[start..word.end], is_good.then_some(&plain));
     }
     found.sort_by(|a, b| a.misreading.total_cmp(&b.misreading));
     let weigh = |Found { token, end, misreading, spelling }| Candidate {
@@ -85,6 +92,22 @@ pub fn at(lens: &Lens, scorer: &Scorer, start: usize, wanted: Wanted) -> Vec<Can
         misreading,
     };
     found.into_iter().map(weigh).collect()
+}
+
+/// What it costs to doubt the scan at all. The model of BASIC is too sure of what is usual, and would otherwise turn
+/// good but unusual code into the commonplace. `plain` is what the marks say as they stand, if that makes sense.
+fn reluctance(token: &Token, marks: &[Glyph], plain: Option<&Token>) -> f32 {
+    if token.glyphs == marks {
+        return 0.0;
+    }
+    let is_operator = |glyph: &Glyph| b"+-*/^<>=".contains(glyph);
+    let is_like_for_like = match token.class {
+        Class::NUMBER | Class::HEX => marks.iter().all(|glyph| b"0123456789.".contains(glyph)) || (marks[0] == b'&' && marks[1..].iter().all(|&glyph| split::is_hex_digit(glyph))),
+        class if class.is_name() => plain.is_some_and(|plain| plain.class == class && plain.glyphs == marks),
+        class if class.keyword().is_some() => plain.is_some_and(|plain| plain.class.keyword().is_some() && plain.glyphs == marks),
+        _ => marks.iter().chain(&token.glyphs).all(is_operator),
+    };
+    knob(72, 1.0) + if !is_like_for_like { 0.0 } else if token.class.is_name() { knob(73, 0.5) } else { knob(74, 2.0) }
 }
 
 /// The words that need not be known beforehand.
@@ -157,9 +180,9 @@ fn spell_out(lens: &Lens, scorer: &Scorer, start: usize, shape: Shape, budget: f
         beam.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
         let limit = beam.first().map_or(0.0, Partial::cost) + knob(29, 8.0);
         for partial in beam.iter().take(kept).take_while(|partial| partial.cost() <= limit) {
-            let speller = scorer.predictor.speller(partial.letters, 0);
+            let mut speller = scorer.speller(partial.letters, 0);
             let is_closed = matches!(partial.glyphs.last(), Some(b'$' | b'('));
-            let ending = if is_closed { 0.0 } else { speller.cost_of_ending() };
+            let ending = if is_closed { 0.0 } else { speller(None) };
             if at > start {
                 let (misreading, spelling) = (partial.misreading, Some(partial.spelling + ending));
                 let tokens = shape.tokens(&partial.glyphs).into_iter().flatten();
@@ -173,7 +196,7 @@ fn spell_out(lens: &Lens, scorer: &Scorer, start: usize, shape: Shape, budget: f
                 let (letters, spelling) = match choice.glyph {
                     b'&' => (partial.letters, 0.0),
                     b'$' | b'(' => (partial.letters, ending),
-                    glyph => (partial.letters.then(glyph), speller.cost_of_glyph(glyph)),
+                    glyph => (partial.letters.then(glyph), speller(Some(glyph))),
                 };
                 let glyphs = [&partial.glyphs[..], &[choice.glyph]].concat();
                 let (misreading, spelling) = (so_far + choice.cost, partial.spelling + spelling);

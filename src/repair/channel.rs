@@ -37,6 +37,15 @@ pub struct Merger {
     pub cost: f32,
 }
 
+/// In a typeface where a glyph is misread one way, the share of its misreadings that go another way.
+#[derive(Clone, Copy)]
+pub struct Kinship {
+    pub printed: Glyph,
+    pub seen: Glyph,
+    pub also: Glyph,
+    pub cost: f32,
+}
+
 #[derive(Clone)]
 pub struct Channel {
     /// For a printed glyph to be read as one glyph, itself included.
@@ -49,7 +58,8 @@ pub struct Channel {
     pub strays: Vec<f32>,
     /// In order of the glyph read.
     pub mergers: Vec<Merger>,
-    /// What is added to the cost of a misplaced space, for a scan that is better or worse than most.
+    pub kinships: Vec<Kinship>,
+ /// What is added to the cost of a misplaced space, for a scan that is better or worse than most.
     pub tidiness: f32,
 }
 
@@ -67,11 +77,13 @@ impl Channel {
     pub fn read(reader: &mut Reader) -> Option<Self> {
         let (swaps, doubles) = (Table(reader.costs(GLYPHS * GLYPHS)?), Table(reader.costs(GLYPHS * GLYPHS)?));
         let (losses, strays) = (reader.costs(GLYPHS)?, reader.costs(GLYPHS)?);
-        let mergers = (0..reader.number()?).map(|_| {
-            let [read, first, second] = reader.bytes(3)?.try_into().ok()?;
-            Some(Merger { read, printed: [first, second], cost: reader.costs(1)?[0] })
-        });
-        Some(Self { swaps, doubles, losses, strays, mergers: mergers.collect::<Option<_>>()?, tidiness: 0.0 })
+        let mut triples = || -> Option<Vec<([Glyph; 3], f32)>> {
+            (0..reader.number()?).map(|_| Some((reader.bytes(3)?.try_into().ok()?, reader.costs(1)?[0]))).collect()
+        };
+        let mergers = triples()?.into_iter().map(|([read, printed @ ..], cost)| Merger { read, printed, cost }).collect();
+        let kinship = |([printed, seen, also], cost): ([Glyph; 3], f32)| Kinship { printed, seen, also, cost };
+        let kinships = triples()?.into_iter().map(kinship).collect();
+        Some(Self { swaps, doubles, losses, strays, mergers, kinships, tidiness: 0.0 })
     }
 
     pub fn mergers_into(&self, read: Glyph) -> &[Merger] {
@@ -134,7 +146,7 @@ impl Channel {
 
 impl Edit {
     /// How many glyphs it takes that were printed, and how many that were read.
-    fn lengths(self) -> (usize, usize) {
+    pub fn lengths(self) -> (usize, usize) {
         match self {
             Self::Read { .. } => (1, 1),
             Self::Doubled { .. } => (1, 2),

@@ -2,12 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::channel::Channel;
 use super::habits::{self, Habits};
 use super::knob;
 use super::knowledge::{Knowledge, LONGEST_LINE};
 use super::lens::Lens;
 use super::observed::{self, Evidence};
+use super::respell::{Respelling, respell};
 use super::search::{self, Beam};
 use super::syntax::is_sound;
 use super::verdict::{Case, Readings};
@@ -20,8 +23,10 @@ pub struct Line {
     pub number: Option<u16>,
     /// What is to be put before each reading, such as the number.
     pub prefix: String,
-    /// What follows the number.
-    pub scanned: String,
+    /// The number as it was scanned, if that is known. It shows how digits are misread.
+ pub number_as_scanned: String,
+ /// What follows the number.
+ pub scanned: String,
     pub evidence: Evidence,
     /// What the scan is taken to say so far.
     pub reading: Option<String>,
@@ -40,6 +45,8 @@ pub struct Context {
     lines: Vec<Line>,
     knowledge: OnceLock<Knowledge>,
     damage: OnceLock<Arc<Damage>>,
+ /// By id, how nearly each name was spelt otherwise.
+ near_respellings: FxHashMap<u32, f32>,
 }
 
 /// How a whole document has suffered.
@@ -47,6 +54,8 @@ struct Damage {
     channel: Channel,
     /// Enough lines are faulty that the text must have come through OCR.
     is_evident: bool,
+ /// The share of the lines that are not BASIC as scanned.
+ share: f32,
 }
 
 impl Damage {
@@ -58,17 +67,23 @@ impl Damage {
         let faulty: Vec<&Line> = lines.clone().filter(|line| !is_sound(&line.scanned)).collect();
         let mended = faulty.iter().filter(|line| line.reading.as_deref().is_none_or(is_sound)).count();
         let count = lines.clone().count() as f32;
-        let is_evident = mended >= 2 && mended as f32 >= count * knob(42, 0.04);
+        let share = faulty.len() as f32 / (count + 2.0);
+ let is_evident = mended >= 2 && mended as f32 >= count * knob(42, 0.04);
         if lines.clone().all(|line| line.reading.is_none()) {
             let noise = (faulty.len() as f32 + 0.3) / (count + 2.0) / USUALLY_FAULTY;
-            return Self { channel: habits::scaled(usual, noise), is_evident };
+            return Self { channel: habits::scaled(usual, noise), is_evident, share };
         }
         let mut habits = Habits::default();
         for line in lines.filter(|line| line.is_settled || is_sound(line.text())) {
             let (printed, read) = (observed::glyphs(line.text()), observed::glyphs(&line.scanned));
             habits.count_line(usual, &printed, &read, if line.is_settled { 2.0 } else { 1.0 });
+            let (printed, read) = (line.number.map(|number| number.to_string()), observed::glyphs(&line.number_as_scanned));
+            if let Some(printed) = printed.filter(|printed| printed.len() == read.len()) {
+                habits.count_line(usual, printed.as_bytes(), &read, 1.0);
+            }
         }
-        Self { channel: habits.channel(usual), is_evident }
+        if let Ok(p) = std::env::var("PAIRS") { let c = habits.channel(usual); for w in p.split(' ') { let g = observed::glyphs(w); eprintln!("{w} read,printed: usual {:.1} now {:.1} n={} double {:.1} stray {:.1} loss {:.1}", usual.swaps.get(g[0], g[1]), c.swaps.get(g[0], g[1]), habits.swaps.get(g[0], g[1]), c.doubles.get(g[0], g[1]), c.strays[g[0] as usize], c.losses[g[1] as usize]); } } //DBG
+        Self { channel: habits.channel(usual), is_evident, share }
     }
 }
 
@@ -85,70 +100,100 @@ impl Context {
     }
 
     pub fn of_lines(lines: Vec<Line>) -> Self {
-        Self { lines, knowledge: OnceLock::new(), damage: OnceLock::new() }
+        Self { lines, knowledge: OnceLock::new(), damage: OnceLock::new(), near_respellings: FxHashMap::default() }
     }
 
     /// What the line at an index may have been as printed. It takes about a millisecond.
     pub fn readings(&self, index: usize) -> Readings {
+        self.read(index, true)
+    }
+
+    fn knowledge(&self) -> &Knowledge {
+        self.knowledge.get_or_init(|| Knowledge::new(&self.lines))
+    }
+
+    /// Whether a line is not BASIC, or has a name that is never set or never used. It is far cheaper than a reading.
+    pub fn is_suspect(&self, index: usize) -> bool {
+        let knowledge = self.knowledge();
+        let view = &knowledge.views[index];
+        !view.is_sound || view.split.names().any(|placed| !knowledge.lexicon.names[&placed.token.id].is_attested())
+    }
+
+    fn read(&self, index: usize, is_thorough: bool) -> Readings {
         let line = &self.lines[index];
         if line.scanned.len() > LONGEST_LINE {
             return Readings::too_long(format!("{}{}", line.prefix, line.scanned));
         }
-        let knowledge = self.knowledge.get_or_init(|| Knowledge::new(&self.lines));
-        let damage = self.damage.get_or_init(|| Arc::new(Damage::of(self.lines.iter())));
+        let knowledge = self.knowledge();
+ let damage = self.damage.get_or_init(|| Arc::new(Damage::of(self.lines.iter())));
+        if std::env::var("DBG").is_ok_and(|d| d.split("@@").any(|d| line.scanned.contains(d))) { eprintln!("--- {}", line.scanned); } //DBG
         let withheld = knowledge.memory_of(index);
         let scorer = knowledge.scorer(index, line.number, &withheld);
         let lens = Lens::new(&line.scanned, &line.evidence, &damage.channel);
         let neighbours = knowledge.neighbours(index);
-        let case = Case { line, index, knowledge, channel: &damage.channel, is_damaged: damage.is_evident };
+        let case = Case { line, index, knowledge, channel: &damage.channel, is_damaged: damage.is_evident, damage: damage.share, near_respellings: &self.near_respellings };
         let rank = |beam| case.rank(search::search(&lens, &scorer, neighbours, beam).paths(&lens));
-        let mut ranked = rank(Beam { width: knob(43, 12.0), size: knob(44, 10.0) as usize });
-        if ranked.first().is_none_or(|best| best.fault.is_some()) {
-            ranked = rank(Beam { width: knob(45, 20.0), size: knob(46, 24.0) as usize });
+        let mut ranked = rank(Beam { width: knob(43, 12.0), size: knob(44, 10.0) as usize, reach: 0.0 });
+        if is_thorough && ranked.first().is_none_or(|best| best.fault.is_some() || case.misreading(best) > knob(75, 14.0)) {
+            ranked = rank(Beam { width: knob(45, 20.0), size: knob(46, 24.0) as usize, reach: 5.0 });
         }
         let mut readings = case.judge(&ranked, neighbours.entry);
         readings.all.iter_mut().for_each(|reading| reading.text.insert_str(0, &line.prefix));
         readings
     }
 
-    fn adopt(&mut self, index: usize, readings: &Readings) {
-        let line = &mut self.lines[index];
-        let text = &readings.best().text[line.prefix.len()..];
+    fn adopt(&mut self, index: usize, text: &str) {
         if let Some(knowledge) = self.knowledge.get_mut() {
             knowledge.revise(index, text);
         }
-        line.reading = Some(text.to_owned());
+        self.lines[index].reading = Some(text.to_owned());
+    }
+
+    /// Gives the indices of the lines that it changes.
+    fn respell(&mut self, channel: &Channel) -> Vec<usize> {
+        let Respelling { changes, nearness } = respell(&self.lines, self.knowledge(), channel);
+ self.near_respellings = nearness;
+        if !changes.is_empty() {
+            self.knowledge.take();
+        }
+        changes.iter().for_each(|(index, text)| self.adopt(*index, text));
+        changes.into_iter().map(|(index, _)| index).collect()
     }
 }
 
-/// Reads every line of the programs in one document, again and again, learning their names and the document's habits.
+/// Reads the lines of the programs in one document again and again, learning their names and the document's habits.
+///
+/// The first pass takes the lines that are plainly faulty, the second all, and the rest those still in doubt.
 pub fn read_together(programs: Vec<Vec<Line>>, progress: &Progress) -> Result<Vec<Vec<Readings>>, Cancelled> {
-    /// A line that is less in doubt than this after the second pass is left alone.
-    const BEYOND_DOUBT: f32 = 0.01;
+    const BEYOND_DOUBT: f32 = 0.02;
     let passes = knob(47, 3.0) as usize;
     let total = passes * programs.iter().map(Vec::len).sum::<usize>();
+    let mut found: Vec<Vec<Option<Readings>>> = programs.iter().map(|lines| vec![None; lines.len()]).collect();
     let mut contexts: Vec<Context> = programs.into_iter().map(Context::of_lines).collect();
-    let mut found: Vec<Vec<Readings>> = vec![Vec::new(); contexts.len()];
     let mut done = 0;
     for pass in 0..passes {
         let damage = Arc::new(Damage::of(contexts.iter().flat_map(|context| &context.lines)));
         for (context, found) in contexts.iter_mut().zip(&mut found) {
             context.damage = Arc::clone(&damage).into();
-            for index in 0..context.lines.len() {
+            if pass > 0 && damage.is_evident {
+                context.respell(&damage.channel).into_iter().for_each(|index| found[index] = None);
+            }
+            for (index, found) in found.iter_mut().enumerate() {
                 progress.report("Restoring lines", done, total)?;
                 done += 1;
-                let readings = match found.get(index) {
-                    Some(earlier) if pass >= 2 && earlier.doubt < BEYOND_DOUBT => earlier.clone(),
-                    _ => context.readings(index),
+                let is_due = match pass {
+                    0 => context.is_suspect(index),
+                    1 => true,
+                    _ => found.as_ref().is_none_or(|readings| readings.doubt > BEYOND_DOUBT) || context.is_suspect(index),
                 };
-                context.adopt(index, &readings);
-                match found.get_mut(index) {
-                    Some(earlier) => *earlier = readings,
-                    None => found.push(readings),
+                if is_due {
+                    let readings = context.read(index, pass + 1 == passes);
+                    context.adopt(index, &readings.best().text[context.lines[index].prefix.len()..]);
+                    *found = Some(readings);
                 }
             }
             context.knowledge.take();
         }
     }
-    Ok(found)
+    Ok(found.into_iter().map(|found| found.into_iter().flatten().collect()).collect())
 }

@@ -3,6 +3,8 @@
 use super::channel::{Channel, Edit, NEVER, Table};
 use super::glyph::{self, GLYPHS, Glyph};
 
+use super::memory::cost_of;
+
 /// However often a glyph is misread, it is taken to be read rightly this often.
 const LEAST_RIGHT: f32 = 0.15;
 
@@ -58,42 +60,69 @@ impl Habits {
         }
     }
 
-    /// How many misreadings there were for each that `usual` expects.
-    fn noise(&self, usual: &Channel) -> f32 {
-        /// A few glyphs say little.
-        const BENEFIT_OF_DOUBT: f32 = 1.0;
-        let sum = |value: &dyn Fn(Glyph) -> f32| glyph::PRINTED.map(value).sum::<f32>() + BENEFIT_OF_DOUBT;
-        let count = |glyph: Glyph| self.printed[usize::from(glyph)];
-        let doubled: f32 = self.doubles.0.iter().sum();
-        let found = doubled + sum(&|glyph| count(glyph) - self.swaps.get(glyph, glyph));
-        found / sum(&|glyph| count(glyph) * (1.0 - (-usual.swaps.get(glyph, glyph)).exp()))
-    }
-
+    /// The channel that these habits lead one to expect. Each kind of misreading is first made as common as it is here,
+    /// then the misreadings of each glyph, and then each single one.
     pub fn channel(&self, usual: &Channel) -> Channel {
-        let mut channel = scaled(usual, self.noise(usual));
+        let chances = |printed: Glyph| self.printed[usize::from(printed)];
         let total: f32 = self.printed.iter().sum();
+        let pairs = || glyph::PRINTED.flat_map(|printed| (0..GLYPHS as Glyph).map(move |read| (read, printed)));
+        let wrong = || pairs().filter(|(read, printed)| read != printed);
+        let in_digits = |&(read, printed): &(Glyph, Glyph)| read.is_ascii_digit() && printed.is_ascii_digit();
+        let swap = |(read, printed)| Trial::new(self.swaps.get(read, printed), chances(printed), usual.swaps.get(read, printed));
+        let double = |(read, printed)| Trial::new(self.doubles.get(read, printed), chances(printed), usual.doubles.get(read, printed));
+        let loss = |lost: Glyph| Trial::new(self.losses[usize::from(lost)], chances(lost), usual.losses[usize::from(lost)]);
+        let stray = |read: usize| Trial::new(self.strays[read], total, usual.strays[read]);
+
+        let overall = shift(wrong().map(swap), 0.0);
+        let digits = shift(wrong().filter(in_digits).map(swap), overall);
+        let doubles = shift(pairs().map(double), overall);
+        let losses = shift(glyph::PRINTED.map(loss), overall);
+        let strays = shift((0..GLYPHS).map(stray), overall);
+        let mut channel = shifted(usual, overall);
+        let mut implied = Table::filled(0.0);
+        for kinship in usual.kinships.iter().filter(|kinship| kinship.seen != kinship.also) {
+            let rate = (self.swaps.get(kinship.seen, kinship.printed) - 0.5).max(0.0) / (chances(kinship.printed) + 10.0);
+            *implied.get_mut(kinship.also, kinship.printed) += super::knob(91, 0.5) * rate * (-kinship.cost).exp();
+        }
         for printed in glyph::PRINTED {
-            let chances = self.printed[usize::from(printed)];
-            for read in 0..GLYPHS as Glyph {
-                let mut relief = 0.0;
-                if read != printed {
-                    let swap = channel.swaps.get_mut(read, printed);
-                    let adapted = adapt(*swap, self.swaps.get(read, printed), chances);
-                    relief = (*swap - adapted).max(0.0) / 2.0;
-                    *swap = adapted;
-                }
-                let double = channel.doubles.get_mut(read, printed);
-                *double = adapt(*double - relief, self.doubles.get(read, printed), chances);
+            let reads = || (0..GLYPHS as Glyph).map(|read| (read, printed));
+            let own = shift(reads().filter(|pair| pair.0 != printed).map(swap), overall).min(overall + 1.0);
+            for pair @ (read, _) in reads() {
+                let prior = usual.swaps.get(read, printed) + if in_digits(&pair) { digits } else { own };
+                let prior = cost_of((-prior).exp() + implied.get(read, printed)).max(1.0);
+ let adapted = adapt(prior, self.swaps.get(read, printed), chances(printed));
+                *channel.swaps.get_mut(read, printed) = adapted;
+                let relief = if read == printed { 0.0 } else { (prior - adapted).max(0.0) / 2.0 };
+                let prior = usual.doubles.get(read, printed) + (doubles + own) / 2.0 - relief;
+                *channel.doubles.get_mut(read, printed) = adapt(prior, self.doubles.get(read, printed), chances(printed));
             }
-            let loss = &mut channel.losses[usize::from(printed)];
-            *loss = adapt(*loss, self.losses[usize::from(printed)], chances);
+            let lost = usize::from(printed);
+            channel.losses[lost] = adapt(usual.losses[lost] + losses, self.losses[lost], chances(printed));
         }
-        for (stray, &count) in channel.strays.iter_mut().zip(&self.strays) {
-            *stray = adapt(*stray, count, total);
-        }
+        channel.strays = (0..GLYPHS).map(|read| adapt(usual.strays[read] + strays, self.strays[read], total)).collect();
         balance(&mut channel);
         channel
     }
+}
+
+/// How often a misreading was found, and how often it would be in the usual scan.
+struct Trial {
+    found: f32,
+    expected: f32,
+}
+
+impl Trial {
+    fn new(found: f32, chances: f32, usual_cost: f32) -> Self {
+        Self { found, expected: chances * (-usual_cost).exp() }
+    }
+}
+
+/// What to add to the costs of some misreadings so that they are as common as they were found to be. With little to
+/// go on, it is `otherwise`.
+fn shift(trials: impl Iterator<Item = Trial>, otherwise: f32) -> f32 {
+    let benefit_of_doubt = super::knob(77, 2.0);
+    let (found, expected) = trials.fold((0.0, 0.0), |sums, trial| (sums.0 + trial.found, sums.1 + trial.expected));
+    (-((found + benefit_of_doubt) / (expected + benefit_of_doubt * otherwise.exp())).ln()).clamp(-2.5, 4.0)
 }
 
 /// The cost of a misreading that happened `count` times in so many `chances`.
@@ -101,17 +130,21 @@ impl Habits {
 /// A typeface has a few misreadings often and most never, so two or three cases outweigh the usual cost. The first is
 /// discounted, or a line would be evidence for its own reading.
 fn adapt(usual: f32, count: f32, chances: f32) -> f32 {
-    let rate = (-usual).exp();
-    let conviction = super::knob(4, 0.15) + super::knob(5, 10.0) * rate;
+    let usual = usual.max(1.0);
+ let rate = (-usual).exp();
+    let conviction = super::knob(4, 0.08) + super::knob(5, 50.0) * rate;
     let count = (count - super::knob(6, 0.8)).max(0.0);
-    (-((count + conviction) / (chances + conviction / rate)).ln()).clamp(0.0, NEVER)
+    (-((count + conviction) / (chances + conviction / rate)).ln()).clamp(0.0, (usual + super::knob(84, 1.5)).min(NEVER))
 }
 
 /// The channel for a scan with `noise` times the usual misreadings.
 pub fn scaled(usual: &Channel, noise: f32) -> Channel {
-    let shift = -noise.clamp(0.02, 2.0).ln() * super::knob(7, 0.8);
+    shifted(usual, -noise.clamp(0.02, 2.0).ln() * super::knob(7, 0.8))
+}
+
+fn shifted(usual: &Channel, shift: f32) -> Channel {
     let mut channel = usual.clone();
-    let Channel { swaps, doubles, losses, strays, mergers, tidiness } = &mut channel;
+    let Channel { swaps, doubles, losses, strays, mergers, tidiness, .. } = &mut channel;
     let costs = swaps.0.iter_mut().chain(&mut doubles.0).chain(losses).chain(strays).chain([tidiness]);
     costs.chain(mergers.iter_mut().map(|merger| &mut merger.cost)).for_each(|cost| *cost += shift);
     balance(&mut channel);

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::context::Line;
-use super::lexicon::{self, Lexicon};
+use super::lexicon::{self, Lexicon, Name};
 use super::memory::{Memory, Predictor};
 use super::questions::Listener;
 use super::scorer::Scorer;
 use super::search::Neighbours;
 use super::situation::{Carry, Script};
-use super::split::Split;
+use super::split::{Placed, Split};
 use super::token::{Class, Token};
 use super::weights::Weights;
 use super::{knob, syntax};
@@ -50,6 +50,7 @@ pub struct Knowledge {
     pub line_numbers: Vec<u16>,
     /// From 0 for a whole program to 1 for a fragment, in which a name that is never set means nothing.
     pub incompleteness: f32,
+ reads_only_numbers: bool,
 }
 
 impl Knowledge {
@@ -65,7 +66,12 @@ impl Knowledge {
         let mut line_numbers: Vec<u16> = lines.iter().filter_map(|line| line.number).collect();
         line_numbers.sort_unstable();
         let incompleteness = ((lexicon.share_unset() - 0.1) * 2.0).clamp(0.0, 0.8);
-        Self { views, lexicon, memory: Memory::default(), line_numbers, incompleteness }
+        let has_read = |view: &&View| view.split.tokens.iter().any(|placed| placed.token.class.0 == token::READ);
+        let targets = views.iter().filter(has_read).flat_map(|view| view.split.steps(|_| None));
+        let targets = targets.filter(|(situation, placed)| situation.statement().0 == token::READ && placed.sets);
+        let may_be_text = |name: &Token| name.glyphs.iter().any(|glyph| b"$S".contains(glyph));
+        let reads_only_numbers = targets.map(|(_, placed)| !may_be_text(&placed.token)).min().unwrap_or(false);
+        Self { views, lexicon, memory: Memory::default(), line_numbers, incompleteness, reads_only_numbers }
     }
 
     pub fn new(lines: &[Line]) -> Self {
@@ -73,7 +79,7 @@ impl Knowledge {
         let mut memory = Memory::default();
         for (index, line) in lines.iter().enumerate() {
             let view = &knowledge.views[index];
-            let is_vouched_for = line.reading.is_some() || knowledge.unset_names(&view.split).next().is_none();
+            let is_vouched_for = line.reading.is_some() || (knowledge.unset_names(&view.split).next().is_none() && view.split.tokens.iter().all(|placed| placed.token.class != Class::LETTER));
             if view.is_sound && is_vouched_for {
                 knowledge.recite(&view.split, &mut memory);
                 knowledge.views[index].is_remembered = true;
@@ -92,18 +98,37 @@ impl Knowledge {
 
     /// Learns the author's way with names from those that are well attested, and prices each name by the others.
     fn learn_spellings(&mut self) {
-        let is_attested = |name: &lexicon::Name| name.uses.sets > 0 && name.uses.reads > 0;
-        for name in self.lexicon.names.values().filter(|name| is_attested(name)) {
+        for name in self.lexicon.names.values().filter(|name| name.is_attested()) {
             self.memory.hear_spelling(Script::Name, name.token.free_glyphs());
         }
-        for name in self.lexicon.names.values_mut() {
-            let mut withheld = Memory::default();
-            if is_attested(name) {
-                withheld.hear_spelling(Script::Name, name.token.free_glyphs());
-            }
-            let predictor = Predictor { weights: Weights::built_in(), memory: &self.memory, withheld: &withheld };
-            name.spelling = Some(predictor.cost_of_spelling(Script::Name, name.token.free_glyphs()));
+        let price = |name: &Name| (name.token.id, self.cost_of_name(&name.token, name, &self.memory_of_spelling(name)));
+        for (id, cost) in self.lexicon.names.values().map(price).collect::<Vec<_>>() {
+            self.lexicon.names.entry(id).and_modify(|name| name.spelling = Some(cost));
         }
+    }
+
+    /// The part of the memory that a name's spelling put there.
+    pub fn memory_of_spelling(&self, name: &Name) -> Memory {
+        let mut memory = Memory::default();
+        if name.is_attested() {
+            memory.hear_spelling(Script::Name, name.token.free_glyphs());
+        }
+        memory
+    }
+
+    /// The cost of a spelling for a name, given all the others. Names come in families, such as `topx` and `topy`.
+    pub fn cost_of_name(&self, spelling: &Token, name: &Name, withheld: &Memory) -> f32 {
+        let predictor = Predictor { weights: Weights::built_in(), memory: &self.memory, withheld };
+        let cost = predictor.cost_of_spelling(Script::Name, spelling.free_glyphs()) + spelling.oddity();
+        let is_known = |(place, step): (usize, i8)| {
+            let mut glyphs = spelling.glyphs.clone();
+            glyphs[place] = glyphs[place].wrapping_add_signed(step);
+            let sibling = Token::new(spelling.class, &glyphs);
+            sibling.id != name.token.id && self.lexicon.uses(&sibling).sets > 0
+        };
+        let places = (0..spelling.glyphs.len()).filter(|&place| matches!(spelling.glyphs[place].to_ascii_lowercase(), b'0'..=b'9' | b'i' | b'j' | b'x'..=b'z'));
+        let has_sibling = spelling.free_glyphs().len() > 1 && places.flat_map(|place| [(place, -1), (place, 1)]).any(is_known);
+        if has_sibling || spelling.glyphs == b"@%" { cost.min(knob(87, 4.0)) } else { cost }
     }
 
     /// Takes a new reading of a line into the lexicon, and passes on what it carries. The memory stays as it was.
@@ -163,7 +188,19 @@ impl Knowledge {
             line_numbers: &self.line_numbers,
             line_place: self.line_numbers.partition_point(|&other| Some(other) < number),
             unset: knob(41, 6.0) * (1.0 - self.incompleteness),
+ remembered: Default::default(),
+ words_in_data: knob(68, 5.0) * self.numeric_share(index).powi(3),
         }
+    }
+
+    /// How much of a line's DATA is numbers, or all of it if the program reads nothing else.
+    fn numeric_share(&self, index: usize) -> f32 {
+        if self.reads_only_numbers {
+            return 1.0;
+        }
+        let data = self.views[index].split.tokens.iter().filter(|placed| placed.token.class == Class::LETTER);
+        let is_numeric = |placed: &&Placed| matches!(placed.token.glyphs[..], [b'0'..=b'9' | b',' | b'-' | b'O']);
+        data.clone().filter(is_numeric).count() as f32 / (data.count() as f32).max(1.0)
     }
 
     /// What it costs for a line of DATA to have another number of items than those around it all have.

@@ -61,6 +61,12 @@ pub struct Name {
     pub spelling: Option<f32>,
 }
 
+impl Name {
+    pub fn is_attested(&self) -> bool {
+        self.uses.sets > 0 && self.uses.reads > 0
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Lexicon {
     pub names: FxHashMap<u32, Name>,

@@ -11,6 +11,8 @@ use super::weights::{Seen, Weights};
 struct Tally {
     answers: u32,
     different: u32,
+ /// A bit for each answer given, by its remainder, which saves most searches.
+ given: u64,
 }
 
 #[derive(Clone, Default)]
@@ -26,9 +28,14 @@ impl Listener for Memory {
             let tally = self.contexts.entry(key).or_default();
             tally.different += u32::from(*count == 0);
             tally.answers += 1;
+ tally.given |= bit_of(answer.local);
             *count += 1;
         }
     }
+}
+
+fn bit_of(answer: u32) -> u64 {
+ 1 << (answer % u64::BITS)
 }
 
 impl Memory {
@@ -52,23 +59,25 @@ struct Recalled {
     /// How many answers the broader chance is worth.
     prior: f32,
     is_withheld: bool,
+ given: u64,
 }
 
 /// A question with its contexts looked up, ready to price many answers.
 pub struct Odds<'a> {
     predictor: Predictor<'a>,
-    general: [Option<Seen<'a>>; MAX_CONTEXTS],
+    general: [Option<Seen>; MAX_CONTEXTS],
     local: [Option<Recalled>; MAX_CONTEXTS],
 }
 
 impl Odds<'_> {
     /// `base` is the answer's chance when nothing is known.
     pub fn chance(&self, answer: Answer, base: f32) -> f32 {
-        let Predictor { memory, withheld, .. } = self.predictor;
+        let Predictor { weights, memory, withheld } = self.predictor;
         let general = self.general.iter().map_while(|seen| *seen);
-        let mut chance = general.fold(base, |broader, seen| seen.chance(answer.general, broader));
+        let mut chance = general.fold(base, |broader, seen| weights.chance(seen, answer.general, broader));
         for recalled in self.local.iter().flatten() {
-            let mut count = memory.count(recalled.key, answer.local);
+            let may_be_given = recalled.given & bit_of(answer.local) != 0;
+ let mut count = if may_be_given { memory.count(recalled.key, answer.local) } else { 0 };
             if recalled.is_withheld && count > 0 {
                 count = count.saturating_sub(withheld.count(recalled.key, answer.local));
             }
@@ -93,16 +102,14 @@ impl<'a> Predictor<'a> {
             let answers = tally.answers.saturating_sub(withheld);
             let prior = question.caution * (tally.different.min(answers) as f32 + 0.5);
             *slot =
-                (answers > 0).then_some(Recalled { key, answers: answers as f32, prior, is_withheld: withheld > 0 });
+                (answers > 0).then_some(Recalled { key, answers: answers as f32, prior, is_withheld: withheld > 0, given: tally.given });
         }
         odds
     }
 
     pub fn chance_of_yes(&self, question: &Question) -> f32 {
         const SURE: f32 = 0.9999;
-        let odds = self.odds(question);
-        let (yes, no) = (odds.chance(true.into(), 0.5), odds.chance(false.into(), 0.5));
-        (yes / (yes + no)).clamp(1.0 - SURE, SURE)
+        self.odds(question).chance(true.into(), 0.5).clamp(1.0 - SURE, SURE)
     }
 
     pub fn cost_of_answer(&self, question: &Question, yes: bool) -> f32 {
@@ -142,7 +149,7 @@ impl Speller<'_> {
         /// The chance of each glyph when nothing is known.
         const EVEN: f32 = 1.0 / 70.0;
         // Programs hold text of every kind, so no glyph is ever out of the question.
-        let oddity = super::knob(8, 0.01);
+        let oddity = if self.letters.script == Script::Name { super::knob(85, 0.04) } else { super::knob(8, 0.04) };
         let likely = self.odds.chance(glyph.to_ascii_lowercase().into(), EVEN);
         let mut chance = (1.0 - self.ends) * (likely * (1.0 - oddity) + EVEN * oddity);
         if glyph.is_ascii_alphabetic() {

@@ -7,6 +7,8 @@ use super::glyph::Glyph;
 use super::situation::{Kind, Letters, Role, Script, Situation};
 use super::split::Placed;
 use super::token::{Class, Token};
+use crate::language::keywords::{Type, Usage};
+use crate::language::token;
 
 /// The hash of a context.
 pub type Key = u32;
@@ -56,11 +58,13 @@ fn pack<const N: usize>(facts: [u8; N]) -> u64 {
 enum Topic {
     Class,
     ClassAfterWords,
+ ClassAnywhere,
     Gap,
     Word,
     WordInSlot,
     WordAfterWords,
-    MnemonicCase,
+    Largeness,
+ MnemonicCase,
     Ending,
     Letter,
     DataShape,
@@ -92,20 +96,89 @@ fn two_words(situation: &Situation) -> [u64; 2] {
     situation.ids.map(u64::from)
 }
 
-/// Which class of token comes next?
-pub fn class(situation: &Situation) -> Question {
+/// Classes that can stand in for each other as far as the grammar goes. Any other class is a group to itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Group(pub u8);
+
+impl Group {
+    pub const NUMERIC: Self = Self(Class::NUMBER.0);
+    pub const TEXT: Self = Self(Class::QUOTE.0);
+    pub const ARITHMETIC: Self = Self(Class::PLUS.0);
+    const COMPARISON: Self = Self(Class::LESS.0);
+    const LOGIC: Self = Self(token::AND);
+    const STATEMENT: Self = Self(token::PRINT);
+    const TARGET: Self = Self(Class::VARIABLE.0);
+    const MNEMONIC: Self = Self(Class::ASSIGNMENT.0);
+
+    pub fn of(class: Class, situation: &Situation) -> Self {
+        let is_after = matches!(situation.role, Role::After(_));
+        let any_operand = if situation.role == Role::Wants(Kind::Text) { Self::TEXT } else { Self::NUMERIC };
+        if let Some(keyword) = class.keyword() {
+            return match (keyword.token, keyword.usage, keyword.result) {
+                (token::AND | token::OR | token::EOR, ..) => Self::LOGIC,
+                (_, Usage::Operator, _) => Self::ARITHMETIC,
+                (token::FN | token::EVAL, ..) => any_operand,
+                (_, Usage::PseudoVariable, _) if situation.sets() => Self::TARGET,
+                (_, _, Some(Type::String)) => Self::TEXT,
+                (_, _, Some(_)) => Self::NUMERIC,
+                (_, Usage::Clause | Usage::Command, _) | (token::DEF | token::DATA | token::GOTO | token::GOSUB | token::PROC, ..) => Self(class.0),
+                _ => Self::STATEMENT,
+            };
+        }
+        match class {
+            Class::EQUALS if situation.awaits_value() => Self(class.0),
+            Class::EQUALS | Class::LESS | Class::GREATER | Class::AT_MOST | Class::AT_LEAST | Class::UNEQUAL => Self::COMPARISON,
+            Class::PLUS if situation.role == Role::After(Kind::Text) => Self::ARITHMETIC,
+            Class::PLUS | Class::MINUS | Class::STAR | Class::SLASH | Class::POWER if is_after && situation.role != Role::After(Kind::Text) => Self::ARITHMETIC,
+            Class::QUERY | Class::PLING if is_after => Self(Class::QUERY.0),
+            Class::OPEN if is_after => Self(class.0),
+            _ if situation.sets() && (class.is_variable() || matches!(class, Class::QUERY | Class::PLING | Class::DOLLAR)) => Self::TARGET,
+            Class::OPEN => any_operand,
+            Class::QUOTE | Class::DOLLAR | Class::STRING_VARIABLE | Class::STRING_ARRAY => Self::TEXT,
+            Class::MINUS | Class::QUERY | Class::PLING | Class::RND_OF | Class::TOP if !is_after => Self::NUMERIC,
+            Class::RND_OF | Class::TOP => Self::NUMERIC,
+            Class::PLUS => Self(Class::OTHER.0),
+            _ if class.is_variable() || class.is_constant() => Self::NUMERIC,
+            _ if class.is_mnemonic() => Self::MNEMONIC,
+            _ => Self(class.0),
+        }
+    }
+
+    pub fn has_choice(self) -> bool {
+        [Self::NUMERIC, Self::TEXT, Self::ARITHMETIC, Self::COMPARISON, Self::LOGIC, Self::STATEMENT, Self::TARGET, Self::MNEMONIC].contains(&self)
+    }
+}
+
+/// Which group does the next token belong to?
+pub fn group(situation: &Situation) -> Question {
+    in_situation(situation, 0, super::knob(0, 3.0))
+}
+
+/// Which class in its group?
+pub fn class(situation: &Situation, group: Group) -> Question {
+    in_situation(situation, group.0, super::knob(80, 3.0))
+}
+
+/// The same, wherever it stands.
+pub fn class_anywhere(group: Group) -> Question {
+    let chain = Chain::narrowing(Topic::ClassAnywhere, [group.0.into()]);
+    Question { general: chain, local: chain, caution: 4.0 }
+}
+
+fn in_situation(situation: &Situation, group: u8, caution: f32) -> Question {
     let frame = situation.frame();
     let capped = |count: Option<u8>, most: u8| count.map_or(0, |count| 1 + count.min(most));
-    let place = pack([situation.carry.in_assembler.into(), role_number(situation.role), situation.depth.min(1)]);
-    let slot =
-        pack([frame.head.0, frame.argument, frame.compared.into(), capped(frame.due, 2), capped(situation.arity, 1)]);
+    let place = pack([group, situation.carry.in_assembler.into(), role_number(situation.role), situation.depth.min(1)]);
+    let is_looped_over = frame.head.is_array() && situation.carry.loops[0] != 0;
+    let (due, arity) = (capped(frame.due, 2), capped(situation.arity, 1));
+    let slot = pack([frame.head.0, frame.argument, frame.compared.into(), due, arity, is_looped_over.into()]);
     let [last, before] = situation.classes.map(|class| u64::from(class.0));
     let [last_word, word_before] = two_words(situation);
-    let setting = place << 40 | slot;
+    let setting = mix(mix(place) ^ slot);
     Question {
         general: Chain::narrowing(Topic::Class, [place, slot, last, before]),
-        local: Chain::narrowing(Topic::ClassAfterWords, [mix(setting) ^ last, last_word << 8 | before, word_before]),
-        caution: super::knob(0, 3.0),
+        local: Chain::narrowing(Topic::ClassAfterWords, [setting ^ last, last_word << 8 | before, word_before]),
+        caution,
     }
 }
 
@@ -135,12 +208,20 @@ pub fn word(situation: &Situation, class: Class) -> Question {
     let [last_word, word_before] = two_words(situation);
     let after_words =
         Chain::narrowing(Topic::WordAfterWords, [mix(last_word << 8 | u64::from(class.0)) ^ word_before, slot]);
-    let has_value = class == Class::NUMBER && !situation.wants_line_number();
+    let is_negated = last == Class::MINUS.0 && matches!(situation.classes[1], Class::EQUALS | Class::COMMA | Class::OPEN);
+ let has_value = class == Class::NUMBER && !situation.wants_line_number();
     Question {
-        general: if has_value { Chain::narrowing(Topic::WordInSlot, [last.into(), slot]) } else { Chain::default() },
+        general: if has_value { Chain::narrowing(Topic::WordInSlot, [pack([last, is_negated.into()]), slot]) } else { Chain::default() },
         local: in_slot.and(after_words),
         caution: super::knob(1, 2.5),
     }
+}
+
+/// Is a constant here more than a byte?
+pub fn largeness(situation: &Situation) -> Question {
+    let frame = situation.frame();
+    let facts = [pack([situation.carry.in_assembler.into(), situation.classes[0].0]), pack([frame.head.0, frame.argument, frame.command])];
+    Question { general: Chain::narrowing(Topic::Largeness, facts), ..Question::default() }
 }
 
 /// Is a mnemonic in small letters?
@@ -267,7 +348,12 @@ pub trait Listener {
             }
             return;
         }
-        self.hear(&class(situation), token.class.0.into());
+        let own_group = Group::of(token.class, situation);
+        self.hear(&group(situation), own_group.0.into());
+        if own_group.has_choice() {
+            self.hear(&class(situation, own_group), token.class.0.into());
+            self.hear(&class_anywhere(own_group), token.class.0.into());
+        }
         if ![situation.classes[0], token.class].contains(&Class::EDGE) {
             self.hear(&gap(situation, token.class), (*follows_gap).into());
         }
@@ -276,6 +362,7 @@ pub trait Listener {
         }
         if token.class.is_constant() {
             self.hear(&constant(token.class), token.into());
+ self.hear(&largeness(situation), token.is_large().into());
             self.hear_spelling(script_of(token.class), token.free_glyphs());
         }
         if token.class.is_mnemonic() {

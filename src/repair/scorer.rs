@@ -1,13 +1,17 @@
 //! How likely a token is in its place in one line, given the rest of the program.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
+use super::glyph::Glyph;
 use super::knob;
 use super::lexicon::{Lexicon, Uses};
 use super::memory::{Odds, Predictor, cost_of};
-use super::questions;
-use super::situation::{Role, Situation};
+use super::questions::{self, Group};
+use super::situation::{Kind, Letters, Role, Situation};
 use super::token::{Class, Token};
+use crate::language::keywords::flag;
 use crate::language::token;
 
 /// The chance of each class when nothing is known.
@@ -28,6 +32,17 @@ pub struct Scorer<'a> {
     pub line_place: usize,
     /// What it costs for a name never to be set.
     pub unset: f32,
+ /// What it costs for DATA here to have anything but numbers.
+ pub words_in_data: f32,
+ pub remembered: RefCell<Remembered>,
+}
+
+/// Costs that the search asks for again and again.
+#[derive(Default)]
+pub struct Remembered {
+    glyphs: FxHashMap<(Letters, u16, Option<Glyph>), f32>,
+    classes: FxHashMap<(u8, Class), f32>,
+ gaps: FxHashMap<(Class, Class, bool), f32>,
 }
 
 /// What can be said of a token before its place is known.
@@ -37,17 +52,21 @@ pub struct Standing {
     chance: f32,
     /// The same, as the number of a line.
     chance_as_line: f32,
-    /// What is added to its cost where it is read, set and defined.
+    /// The same, if all constants of a length were equally likely.
+ flat: f32,
+ /// What is added to its cost where it is read, set and defined.
     read: f32,
     set: f32,
     defined: f32,
+ /// Where it counts a loop, and so need not be read.
+ counter: f32,
     pub arity: Option<u8>,
 }
 
 impl Standing {
     /// Roughly the least that it can add to the cost of its class.
     pub fn least_cost(&self) -> f32 {
-        self.read.min(self.set)
+        self.read.min(self.set).min(self.counter)
     }
 }
 
@@ -65,7 +84,8 @@ impl<'a> Scorer<'a> {
         if token.class.is_constant() {
             let spelt = (-spell()).exp();
             let chance = self.predictor.odds(&questions::constant(token.class)).chance(token.into(), spelt);
-            return Standing { chance, chance_as_line: self.chance_as_line(token, spelt), ..Standing::default() };
+            let flat = flat_chance(token);
+ return Standing { chance, flat, chance_as_line: self.chance_as_line(token, spelt), ..Standing::default() };
         }
         let cost = if token.class.is_mnemonic() {
             self.predictor.cost_of_answer(&questions::mnemonic_case(), token.glyphs[0].is_ascii_lowercase())
@@ -74,7 +94,7 @@ impl<'a> Scorer<'a> {
             let is_abbreviated = token.class.keyword().is_some() && token.glyphs.ends_with(b".");
             if is_abbreviated { 5.0 } else { 0.0 }
         };
-        Standing { read: cost, set: cost, defined: cost, ..Standing::default() }
+        Standing { read: cost, set: cost, defined: cost, counter: cost, ..Standing::default() }
     }
 
     /// A name is paid for once, and its uses share the bill. So a spelling that a scan repeats a few times still
@@ -84,8 +104,9 @@ impl<'a> Scorer<'a> {
         let all = self.lexicon.uses(token);
         let elsewhere = all.less(own);
         let sharers = (elsewhere.total() + own.total().max(1)) as f32;
-        let share = (spelling * knob(17, 1.0) - knob(18, 2.0)) / sharers;
-        let in_program = sharers / (self.lexicon.total_like(token) as f32 + knob(19, 6.0));
+        let share = (spelling * knob(17, 1.0) - knob(18, 3.0)) / sharers;
+        let share = share + token.oddity();
+ let in_program = sharers / (self.lexicon.total_like(token) as f32 + knob(19, 6.0));
         let nearby = self.nearby.get(&token.id).copied().unwrap_or(0.0);
         let nearby_total = self.nearby_totals.get(&token.class.0).copied().unwrap_or(0.0);
         let prior = knob(20, 1.0) * nearby_total + 2.0;
@@ -102,17 +123,18 @@ impl<'a> Scorer<'a> {
         };
         let set = match (is_set, is_read) {
             (_, false) => unread / sharers,
-            (false, true) => -unset * knob(24, 0.7),
+            (false, true) if token.free_glyphs().len() > 1 => -unset * knob(24, 0.7),
+ (false, true) => 0.0,
             (true, true) => 0.0,
         };
         let again = if elsewhere.definitions > 0 { knob(25, 5.0) } else { 0.0 };
         let arity = self.lexicon.arity(token);
         Standing {
             chance,
-            chance_as_line: 0.0,
+            chance_as_line: 0.0, flat: 0.0,
             read: share + read,
             set: share + set,
-            defined: share + set + again,
+            defined: share + set + again, counter: share,
             arity,
         }
     }
@@ -127,8 +149,9 @@ impl<'a> Scorer<'a> {
         near + 0.5 / self.line_numbers.len() as f32
     }
 
-    pub fn outlook(&self, situation: &Situation) -> Outlook<'a> {
-        Outlook { odds: self.predictor.odds(&questions::class(situation)), costs: [f32::NAN; 256] }
+    pub fn outlook(&self, situation: &Situation) -> Outlook<'_> {
+        let groups = self.predictor.odds(&questions::group(situation));
+        Outlook { scorer: self, situation: *situation, groups, classes: Vec::new(), costs: [f32::NAN; 256] }
     }
 
     /// The cost of a token beyond that of its class.
@@ -139,14 +162,31 @@ impl<'a> Scorer<'a> {
         let is_line = token.class == Class::NUMBER && situation.wants_line_number();
         let base = if is_line { standing.chance_as_line } else { standing.chance };
         let mut chance = self.predictor.odds(&questions::word(situation, token.class)).chance(token.into(), base);
+        if token.class.is_constant() && !is_line {
+            chance += (standing.flat - chance) * knob(65, 0.3);
+            if token.is_large() {
+                /// Where this share of constants are more than a byte, that is no oddity.
+                const COMMON: f32 = 0.1;
+                chance *= (self.predictor.chance_of_yes(&questions::largeness(situation)) / COMMON).min(1.0);
+            }
+        }
+        if token.class == Class::VARIABLE && !situation.sets() && situation.carry.loops[0] != 0 {
+            let loops = situation.carry.loops.iter().filter(|&&id| id != 0);
+            let share = f32::from(situation.carry.loops.contains(&token.id)) / loops.count() as f32;
+            chance += (share - chance) * if situation.frame().head.is_array() { knob(66, 0.5) } else { knob(67, 0.15) };
+        }
         let open_loop = situation.carry.loops[0];
         if situation.role == Role::Target && situation.statement().0 == token::NEXT && open_loop != 0 {
             const USUALLY: f32 = 0.95;
             chance = chance * (1.0 - USUALLY) + if token.id == open_loop { USUALLY } else { 0.0 };
         }
+        if token.class.is_name() && situation.classes[0] == Class::COMMA && situation.ids[1] == token.id {
+            chance *= (-knob(88, 2.0)).exp();
+        }
         let usage = match situation.sets() {
             true if situation.defines() => standing.defined,
-            true => standing.set,
+            true if situation.classes[0].0 == token::FOR => standing.set.min(standing.counter),
+ true => standing.set,
             false => standing.read,
         };
         (cost_of(chance) + usage).max(0.0)
@@ -156,25 +196,81 @@ impl<'a> Scorer<'a> {
         /// How often OCR adds a space between tokens, and loses one.
         const ADDED: f32 = 0.06;
         const LOST: f32 = 0.04;
-        let printed = self.predictor.chance_of_yes(&questions::gap(situation, next));
-        let seen = printed * (1.0 - LOST) + (1.0 - printed) * ADDED;
-        cost_of(if has_gap { seen } else { 1.0 - seen }) * knob(26, 1.0)
+        *self.remembered.borrow_mut().gaps.entry((situation.classes[0], next, has_gap)).or_insert_with(|| {
+            let printed = self.predictor.chance_of_yes(&questions::gap(situation, next));
+            let seen = printed * (1.0 - LOST) + (1.0 - printed) * ADDED;
+            cost_of(if has_gap { seen } else { 1.0 - seen }) * knob(26, 1.0)
+        })
     }
+
+    /// The cost of each glyph after some letters, or with none, of their ending.
+    pub fn speller(&self, letters: Letters, setting: u16) -> impl FnMut(Option<Glyph>) -> f32 {
+        let mut speller = None;
+        move |next| {
+            *self.remembered.borrow_mut().glyphs.entry((letters, setting, next)).or_insert_with(|| {
+                let speller = speller.get_or_insert_with(|| self.predictor.speller(letters, setting));
+                next.map_or_else(|| speller.cost_of_ending(), |glyph| speller.cost_of_glyph(glyph))
+            })
+        }
+    }
+}
+
+/// Any number may be the one that a program needs, however odd.
+fn flat_chance(constant: &Token) -> f32 {
+    let digits = constant.free_glyphs();
+    let (base, leading_zero): (f32, f32) = if constant.class == Class::HEX { (16.0, 1.0) } else { (10.0, 0.02) };
+    let length = if constant.class == Class::HEX && !matches!(digits.len(), 2 | 4) { 0.05 } else { 0.25 };
+    let is_padded = matches!(digits, [b'0', b'0'..=b'9', ..]) || digits.ends_with(b".");
+    length * base.powi(-(digits.len() as i32)) * if is_padded { leading_zero } else { 1.0 }
 }
 
 /// The cost of each class of token in one situation.
 pub struct Outlook<'a> {
-    odds: Odds<'a>,
+    scorer: &'a Scorer<'a>,
+    situation: Situation,
+    groups: Odds<'a>,
+    /// For each group that has been asked about, its chance and the odds of its classes.
+    classes: Vec<(Group, f32, Odds<'a>)>,
     costs: [f32; 256],
 }
 
 impl Outlook<'_> {
     pub fn cost(&mut self, class: Class) -> f32 {
-        let cost = &mut self.costs[usize::from(class.0)];
-        if cost.is_nan() {
+        if self.costs[usize::from(class.0)].is_nan() {
             // Authors make mistakes and other machines have other rules, so nothing is ruled out.
-            *cost = cost_of(self.odds.chance(class.0.into(), ANY_CLASS)).min(knob(27, 17.0));
+            self.costs[usize::from(class.0)] = cost_of(self.chance(class)).min(knob(27, 17.0));
         }
-        *cost
+        self.costs[usize::from(class.0)]
+    }
+
+    /// The grammar is strict about groups. Within one, the program may do what no other has.
+    fn chance(&mut self, class: Class) -> f32 {
+        let group = Group::of(class, &self.situation);
+        if !group.has_choice() {
+            return self.chance_of_group(group);
+        }
+        let known = self.classes.iter().position(|known| known.0 == group).unwrap_or_else(|| {
+            let odds = self.scorer.predictor.odds(&questions::class(&self.situation, group));
+            self.classes.push((group, self.chance_of_group(group), odds));
+            self.classes.len() - 1
+        });
+        let (_, of_group, odds) = &self.classes[known];
+        let anywhere = *self.scorer.remembered.borrow_mut().classes.entry((group.0, class)).or_insert_with(|| {
+            let anywhere = self.scorer.predictor.odds(&questions::class_anywhere(group)).chance(class.0.into(), ANY_CLASS);
+            anywhere + knob(81, 0.005)
+        });
+        let here = odds.chance(class.0.into(), ANY_CLASS);
+        of_group * (here + (anywhere - here) * knob(82, 0.2))
+    }
+
+    fn chance_of_group(&self, group: Group) -> f32 {
+        let situation = &self.situation;
+        let is_always_allowed = match situation.role {
+            Role::After(Kind::Number) => group == Group::ARITHMETIC && !situation.awaits_value() && situation.frame().head.keyword().is_none_or(|head| !head.has(flag::LINE_NUMBERS)),
+            Role::Wants(Kind::Number) => group == Group::NUMERIC,
+            Role::Wants(Kind::Text) => group == Group::TEXT,
+            _ => false,
+        };
+        self.groups.chance(group.0.into(), ANY_CLASS) + if is_always_allowed { knob(83, 0.005) } else { 0.0 }
     }
 }

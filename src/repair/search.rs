@@ -30,6 +30,8 @@ pub struct Beam {
     pub width: f32,
     /// How many are followed from each mark.
     pub size: usize,
+ /// How much more than usual the misreadings in one word may cost.
+ pub reach: f32,
 }
 
 /// What the lines on either side expect.
@@ -69,7 +71,7 @@ pub fn search(lens: &Lens, scorer: &Scorer, neighbours: Neighbours, beam: Beam) 
     search.lattice
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// The most that it is worth paying to reach a mark, given the readings that have got as far or further.
     fn limit(&self, at: usize) -> f32 {
         const LOOKAHEAD: usize = 16;
@@ -110,7 +112,7 @@ impl Search<'_> {
         let relief =
             if self.has_gap(&state) || state.at == self.lens.marks.len() { knob(33, 0.5) } else { -knob(34, 0.5) };
         let lens = self.lens;
-        let loss = |glyph: Glyph| (lens.cost_of_loss(state.at, state.last, glyph) - relief).max(0.5);
+        let loss = |glyph: Glyph| (lens.cost_of_loss(state.at, state.last, glyph) - relief).max(0.5) + if glyph == b'"' { knob(69, 0.5) } else { knob(70, 2.5) };
         let supplied =
             |situation, last| State { situation, last, supplied: state.supplied + 1, owes_gap: false, ..state };
         match state.situation.text {
@@ -133,8 +135,9 @@ impl Search<'_> {
                 for has_gap in
                     [false, true].into_iter().take(1 + usize::from(self.has_gap(&state) && class == Class::QUOTE))
                 {
-                    let cost = so_far + loss(glyph) + self.cost_of_text(&state, letters, has_gap, class, glyph);
-                    if cost < limit {
+                    if so_far + loss(glyph) >= limit { continue; }
+ let cost = so_far + loss(glyph) + self.text_costs(&state, letters, has_gap)((class == Class::LETTER).then_some(glyph));
+ if cost < limit {
                         let next = supplied(state.situation.then(&Token::new(class, &[glyph]), has_gap, None), glyph);
                         self.lattice.link(
                             node,
@@ -150,16 +153,16 @@ impl Search<'_> {
         }
     }
 
-    /// The cost of a glyph within text, or of the text's end, and of the space before it.
-    fn cost_of_text(&self, state: &State, mut letters: Letters, has_gap: bool, class: Class, glyph: Glyph) -> f32 {
-        let speller = |letters| self.scorer.predictor.speller(letters, questions::setting(&state.situation));
-        let next = (class == Class::LETTER).then_some(glyph);
-        let mut cost = 0.0;
-        if has_gap && letters.heeds_gap_before(next) {
-            cost += speller(letters).cost_of_glyph(b' ');
-            letters = letters.then(b' ');
+    /// The cost of each glyph within text, or with none, of the text's end. It includes that of the space before.
+    fn text_costs(&self, state: &State, letters: Letters, has_gap: bool) -> impl FnMut(Option<Glyph>) -> f32 + use<'a> {
+        let scorer = self.scorer;
+        let setting = questions::setting(&state.situation);
+        let (mut close, mut spaced) = (scorer.speller(letters, setting), scorer.speller(letters.then(b' '), setting));
+        move |next| {
+            let word = next.filter(|glyph| letters.script == Script::Data && !b"0123456789,-.&".contains(glyph));
+            let oddity = word.map_or(0.0, |glyph| scorer.words_in_data * if glyph.is_ascii_hexdigit() { 0.5 } else { 1.0 });
+            oddity + if has_gap && letters.heeds_gap_before(next) { close(Some(b' ')) + spaced(next) } else { close(next) }
         }
-        cost + next.map_or_else(|| speller(letters).cost_of_ending(), |glyph| speller(letters).cost_of_glyph(glyph))
     }
 
     fn advance(&mut self, at: usize, live: &[usize]) {
@@ -177,7 +180,8 @@ impl Search<'_> {
             wanted.operand |= operand.iter().any(|cost| so_far + cost < limit);
             wanted.routine |= state.situation.role == Role::Routine;
             wanted.assembler |= state.situation.carry.in_assembler;
-            wanted.budget = wanted.budget.max(limit - so_far + knob(35, 4.0));
+            wanted.reach = self.beam.reach;
+ wanted.budget = wanted.budget.max(limit - so_far + knob(35, 4.0));
             in_code.push((node, outlook));
         }
         if in_code.is_empty() {
@@ -193,7 +197,7 @@ impl Search<'_> {
         for (node, _) in in_code {
             let (state, so_far) = self.node(node);
             let next = State { at: at + 1, supplied: 0, owes_gap: state.owes_gap || self.has_gap(&state), ..state };
-            let cost = so_far + self.lens.spots[at].stray;
+            let cost = so_far + self.lens.spots[at].stray + knob(71, 2.0);
             if cost < self.limit(at + 1) {
                 self.lattice.link(node, Spacing::Nothing, &[], next, cost);
             }
@@ -254,7 +258,9 @@ impl Search<'_> {
         }
         let falls_short = self.lens.spots[state.at].row_break.is_some_and(|row_break| row_break.falls_short);
         let is_usual = || self.scorer.cost_of_gap(&state.situation, token.class, true) < EITHER_WAY;
+        let parts_mnemonic = || state.situation.classes[0].is_mnemonic() && token.class.is_register() && self.scorer.cost_of_gap(&state.situation, Class::VARIABLE, true) < EITHER_WAY / 2.0;
         let spacing = match has_gap {
+            false if parts_mnemonic() => return (Spacing::OneSpace, 1.0),
             true => Spacing::AsScanned,
             false if (state.owes_gap || falls_short) && is_usual() => Spacing::OneSpace,
             false => Spacing::Nothing,
@@ -287,7 +293,7 @@ impl Search<'_> {
             _ => None,
         };
         // Nothing checks a change to mere words, so it has to be the more convincing.
-        let caution = if letters.script == Script::Data { knob(39, 0.3) } else { knob(40, 1.5) };
+        let caution = if letters.script == Script::Data { if lens.glyphs[state.at].is_ascii_digit() || lens.glyphs[state.at] == b',' { knob(76, 3.0) } else { knob(39, 0.5) } } else { knob(40, 3.5) };
         let ordinary = spot.choices.iter().filter(|choice| closer.is_none_or(|closer| closer.1 != choice.glyph));
         let mut steps: Vec<(Class, Glyph, usize, f32)> = Vec::new();
         for choice in ordinary.take(TRIED) {
@@ -296,7 +302,7 @@ impl Search<'_> {
                 Class::LETTER,
                 choice.glyph,
                 choice.marks,
-                choice.cost + if is_changed { caution } else { 0.0 },
+                choice.cost + if is_changed { caution * if letters.script == Script::Data { ((choice.cost - knob(89, 2.0)) / knob(90, 3.0)).clamp(0.0, 1.0) } else { 1.0 } } else { 0.0 },
             ));
         }
         if let Some((class, glyph)) = closer {
@@ -305,11 +311,15 @@ impl Search<'_> {
         }
         steps.retain(|step| step.3.is_finite());
         let limits = [1, 2].map(|marks| self.limit((state.at + marks).min(lens.marks.len())));
+ // A rival within a text has nothing to gain later, beyond its next few glyphs.
+ let letter_limit = so_far + steps.first().map_or(0.0, |step| step.3) + knob(78, 8.0);
+ steps.retain(|step| step.0 != Class::LETTER || so_far + step.3 <= letter_limit);
         for (has_gap, spacing, spacing_cost) in self.text_spacings(&state, letters.script).into_iter().flatten() {
-            for &(class, glyph, marks, misreading) in &steps {
+            let mut cost_of = self.text_costs(&state, letters, has_gap);
+ for &(class, glyph, marks, misreading) in &steps {
                 let mut cost = so_far + spacing_cost + misreading;
                 if cost <= limits[marks - 1] {
-                    cost += self.cost_of_text(&state, letters, has_gap, class, glyph);
+                    cost += cost_of((class == Class::LETTER).then_some(glyph));
                 }
                 if cost <= limits[marks - 1] {
                     let situation = state.situation.then(&Token::new(class, &[glyph]), has_gap, None);
@@ -330,7 +340,7 @@ impl Search<'_> {
         let (state, so_far) = self.node(node);
         let ending = match state.situation.text {
             Some(letters) if letters.script == Script::Quoted => UNCLOSED_STRING,
-            Some(letters) => self.cost_of_text(&state, letters, false, Class::EDGE, 0),
+            Some(letters) => self.text_costs(&state, letters, false)(None),
             None => self.scorer.outlook(&state.situation).cost(Class::EDGE),
         };
         let is_at_odds = next_is_assembler.is_some_and(|next| next != state.situation.carry.in_assembler);

@@ -1,5 +1,7 @@
 //! What the tokens so far in a line say about the next one. It only summarises: the parser is the judge of syntax.
 
+use std::hash::{Hash, Hasher};
+
 use super::glyph::Glyph;
 use super::token::{Class, Token};
 use crate::language::keywords::{Type, Usage};
@@ -120,7 +122,7 @@ pub struct Carry {
     pub loops: [u32; LOOPS],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Situation {
     pub carry: Carry,
     pub role: Role,
@@ -135,6 +137,13 @@ pub struct Situation {
     pub ends_open: bool,
     pub depth: u8,
     frames: [Frame; FRAMES],
+}
+
+impl Hash for Situation {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.carry, self.role, self.text, self.ids, self.arity, self.depth).hash(hasher);
+        self.frames.iter().take(usize::from(self.depth) + 1).for_each(|frame| frame.hash(hasher));
+    }
 }
 
 impl Situation {
@@ -167,6 +176,12 @@ impl Situation {
     /// Whether a name here would be given its one definition.
     pub fn defines(&self) -> bool {
         self.sets() && (self.role == Role::Routine || matches!(self.statement(), Class::DOT | Class(token::DIM)))
+    }
+
+    /// Whether an `=` here would start a value, not a comparison.
+    pub fn awaits_value(&self) -> bool {
+        let frame = self.frame();
+        self.role == Role::Statement || (!frame.compared && frame.argument == 0 && matches!(frame.head, Class::ASSIGNMENT | Class(token::FOR | token::DEF)))
     }
 
     fn may_start_statement(&self) -> bool {
@@ -288,7 +303,8 @@ impl Situation {
                 self.finish_operand(result);
             }
             (token::AND | token::OR | token::EOR, _) => {
-                self.frame_mut().compared = false;
+                let frame = self.frame_mut();
+                frame.compared &= frame.head == Class::ASSIGNMENT;
                 self.role = Role::Wants(Kind::Any);
             }
             (_, Usage::Operator) => self.role = Role::Wants(Kind::Number),

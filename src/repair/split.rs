@@ -68,6 +68,15 @@ impl Split {
         self.tokens.iter().filter(|placed| placed.token.class.is_name())
     }
 
+    /// Each name, with the number of marks before it.
+    pub fn names_with_places(&self) -> impl Iterator<Item = (usize, &Token)> {
+        let places = self.tokens.iter().scan(0, |next, placed| {
+            *next += placed.token.glyphs.len();
+            Some((*next - placed.token.glyphs.len(), &placed.token))
+        });
+        places.filter(|(_, token)| token.class.is_name())
+    }
+
     /// Each token, with the situation before it.
     pub fn steps(&self, arity: impl Fn(&Token) -> Option<u8>) -> impl Iterator<Item = (Situation, &Placed)> {
         self.tokens.iter().scan(Situation::start(self.entry), move |situation, placed| {

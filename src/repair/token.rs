@@ -51,7 +51,10 @@ impl Class {
     pub const AT_LEAST: Self = Self::sign(">=");
     pub const UNEQUAL: Self = Self::sign("<>");
     pub const PLUS: Self = Self::sign("+");
-    pub const STAR: Self = Self::sign("*");
+    pub const MINUS: Self = Self::sign("-");
+ pub const SLASH: Self = Self::sign("/");
+ pub const POWER: Self = Self::sign("^");
+ pub const STAR: Self = Self::sign("*");
     pub const QUERY: Self = Self::sign("?");
     pub const PLING: Self = Self::sign("!");
     pub const DOLLAR: Self = Self::sign("$");
@@ -147,6 +150,12 @@ impl Token {
         str::from_utf8(digits).ok()?.parse().ok()
     }
 
+    /// Whether a constant is more than a byte can hold, or has a fraction.
+    pub fn is_large(&self) -> bool {
+        let radix = if self.class == Class::HEX { 16 } else { 10 };
+        str::from_utf8(self.free_glyphs()).is_ok_and(|digits| u8::from_str_radix(digits, radix).is_err())
+    }
+
     /// The part of a name or constant that its class does not settle.
     pub fn free_glyphs(&self) -> &[Glyph] {
         let start = usize::from(self.class == Class::HEX);
@@ -157,6 +166,11 @@ impl Token {
     /// `@%` and `A%` to `Z%` have values without being set.
     pub fn is_resident(&self) -> bool {
         matches!(self.glyphs[..], [b'@'..=b'Z', b'%'])
+    }
+
+    /// What a name costs for having pound signs, which programs that pack names use, and printed ones do not.
+    pub fn oddity(&self) -> f32 {
+        5.0 * self.glyphs.iter().filter(|&&glyph| glyph == crate::language::notation::POUND).count() as f32
     }
 
     pub fn text(&self) -> String {

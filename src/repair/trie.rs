@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::candidates::Wanted;
 use super::glyph::Glyph;
 use super::lens::Lens;
 use super::token::{Class, Token};
@@ -65,13 +66,13 @@ impl Trie {
 
     /// Offers each word that may have been printed from `start`, with where it ends and the cost of the misreading.
     /// A word may be offered more than once.
-    pub fn search<'a>(&'a self, lens: &Lens, start: usize, budget: f32, mut offer: impl FnMut(&'a Token, usize, f32)) {
+    pub fn search<'a>(&'a self, lens: &Lens, start: usize, wanted: Wanted, mut offer: impl FnMut(&'a Token, usize, f32)) {
         let mut walkers = vec![Walker { node: 0, at: start, matched: 0, last: 0, cost: 0.0 }];
         while let Some(Walker { node, at, matched, last, cost }) = walkers.pop() {
             if at > start {
                 self.nodes[node].words.iter().for_each(|word| offer(word, at, cost));
             }
-            let most = allowance(matched + 1).min(budget);
+            let most = (allowance(matched + 1) + wanted.reach).min(wanted.budget);
             let across = if at > start { cost + lens.cost_of_gap_within(at) } else { cost };
             for &(glyph, child) in &self.nodes[node].children {
                 let mut step = |taken: usize, cost: f32| {

@@ -2,16 +2,18 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use serde::{Deserialize, Serialize};
 
 use super::changes::word_changes;
 use super::channel::Channel;
 use super::context::Line;
+use super::doubt::{self, Signs};
 use super::knowledge::Knowledge;
 use super::lattice::Path;
-use super::situation::{Carry, Script};
-use super::split::Split;
+use super::situation::{Carry, Script, Situation};
+use super::glyph::Glyph;
+use super::split::{Placed, Split};
 use super::token::Class;
 use super::{knob, observed, syntax};
 
@@ -51,6 +53,9 @@ pub struct Readings {
     pub doubt: f32,
     /// Why the line was changed or is doubted, in sentences. Empty if it is neither.
     pub reason: String,
+ #[cfg(feature = "workshop")]
+ #[serde(skip)]
+ pub(super) signs: Signs,
 }
 
 impl Readings {
@@ -60,7 +65,7 @@ impl Readings {
 
     pub(super) fn too_long(text: String) -> Self {
         let all = vec![Reading { text, cost: 0.0, chance: 1.0, is_sound: false }];
-        Self { all, verdict: Verdict::Question, doubt: 1.0, reason: "The line is far too long for the machine.".into() }
+        Self { all, verdict: Verdict::Question, doubt: 1.0, reason: "The line is far too long for the machine.".into(), #[cfg(feature = "workshop")] signs: Signs::default() }
     }
 }
 
@@ -79,10 +84,13 @@ pub struct Case<'a> {
     pub channel: &'a Channel,
     /// The document has plainly been through OCR.
     pub is_damaged: bool,
+ /// The share of its lines that are not BASIC as scanned.
+ pub damage: f32,
+ pub near_respellings: &'a FxHashMap<u32, f32>,
 }
 
 /// The same for readings that differ only in spacing, or if not `with_words`, also in what their messages say.
-fn signature(split: &Split, with_words: bool) -> u64 {
+pub fn signature(split: &Split, with_words: bool) -> u64 {
     /// A string this short is most likely a key or a symbol, on which the program's working depends.
     const SHORT: usize = 2;
     let mut hasher = FxHasher::default();
@@ -100,11 +108,24 @@ fn signature(split: &Split, with_words: bool) -> u64 {
     hasher.finish()
 }
 
+/// Any name after a star may be a file to run, but few are.
+fn has_strange_command(split: &Split) -> bool {
+    const USUAL: &str = "ACCESS ADFS BACKUP BASIC BUILD CAT CDIR CLOSE CODE COMPACT COPY DELETE DESTROY DIR DISC DISK DRIVE DUMP \
+        ENABLE EXEC FX HELP INFO KEY LIB LINE LIST LOAD MOTOR MOUNT NET OPT RENAME ROM RUN SAVE SHADOW SPOOL TAPE TITLE TV TYPE WIPE";
+    let in_command = |situation: &Situation| situation.text.is_some_and(|letters| letters.script == Script::Command);
+    let letters = split.steps(|_| None).filter(|(situation, _)| in_command(situation));
+    let command: Vec<Glyph> = letters.flat_map(|(_, placed)| placed.token.glyphs.clone()).collect();
+    let word = command.split(|glyph| !glyph.is_ascii_uppercase()).next().unwrap_or_default();
+    let is_abbreviated = matches!(command.get(word.len()), Some(b'.' | b'/' | b'|'));
+    let is_usual = |usual: &str| word.starts_with(usual.as_bytes()) || (is_abbreviated && usual.as_bytes().starts_with(word));
+    !command.is_empty() && !USUAL.split_whitespace().any(is_usual)
+}
+
 impl Case<'_> {
     fn weigh(&self, Path { text, cost, entry }: Path) -> Ranked {
         let split = Split::new(&text, entry);
         let syntax::Syntax { fault, is_odd } = syntax::check(&text, entry.in_assembler);
-        let cost = cost + if is_odd { knob(54, 1.5) } else { 0.0 };
+        let cost = cost + knob(86, 4.0) * f32::from(has_strange_command(&split)) + if is_odd { knob(54, 1.5) } else { 0.0 };
         let cost =
             cost + self.knowledge.cost_of_shape(self.index, &split) + if fault.is_some() { knob(48, 5.0) } else { 0.0 };
         Ranked { text, cost, split, fault }
@@ -138,26 +159,12 @@ impl Case<'_> {
         let weights: Vec<f32> =
             ranked.iter().map(|reading| ((best.cost - reading.cost) / knob(49, 1.3)).exp()).collect();
         let total: f32 = weights.iter().sum();
-        let code = signature(&best.split, false);
-        let in_code = ranked.iter().zip(&weights).filter(|(reading, _)| signature(&reading.split, false) != code);
-        let rivals_in_code = in_code.map(|(_, weight)| weight).sum::<f32>() / total;
-        let rivals_in_words = (1.0 - 1.0 / total - rivals_in_code).max(0.0);
-
         let unset: Vec<String> = self.knowledge.unset_names(&best.split).map(|name| name.text()).collect();
         let lost_line = self.lost_line(&best.split);
-        let (printed, read) = (observed::glyphs(&best.text), observed::glyphs(&scanned.text));
-        let misreading = if printed == read { 0.0 } else { self.channel.align(&printed, &read).1 };
-        let wholeness = 1.0 - self.knowledge.incompleteness;
-        let suspicion = if self.is_damaged { wholeness * wholeness } else { 0.0 };
-        let risks = [
-            rivals_in_code,
-            rivals_in_words * knob(50, 0.2),
-            if best.fault.is_some() { 0.8 } else { 0.0 },
-            if unset.is_empty() { 0.0 } else { 0.5 * suspicion },
-            if lost_line.is_none() { 0.0 } else { 0.4 * suspicion },
-            1.0 - (-(misreading / knob(51, 70.0)).powi(2)).exp(),
-        ];
-        let doubt = 1.0 - risks.iter().map(|risk| 1.0 - risk).product::<f32>();
+        let signs = self.signs(ranked, !unset.is_empty() || lost_line.is_some());
+        let in_words = (1.0 - 1.0 / total) * knob(50, 0.1);
+        let floor = if best.fault.is_some() { 0.5 } else { in_words };
+        let doubt = signs.doubt().max(floor);
 
         // Spacing that means nothing is not worth a change.
         let is_same = signature(&best.split, true) == signature(&scanned.split, true)
@@ -195,7 +202,48 @@ impl Case<'_> {
                 reasons.push("Much of the line was misread.".into());
             }
         }
-        Readings { all, verdict, doubt, reason: reasons.join(" ") }
+        Readings { all, verdict, doubt, reason: reasons.join(" "), #[cfg(feature = "workshop")] signs }
+    }
+
+    fn signs(&self, ranked: &[Ranked], is_dangling: bool) -> Signs {
+        /// What a mark of code costs in an ordinary line.
+        const ORDINARY: f32 = 1.2;
+        let best = &ranked[0];
+        let code = signature(&best.split, false);
+        let rivals: Vec<f32> = ranked.iter().filter(|rival| signature(&rival.split, false) != code).map(|rival| rival.cost).collect();
+        let pooled = |temperature: f32| rivals.iter().map(|cost| ((best.cost - cost) / temperature).exp()).sum();
+        let is_prose = |situation: &Situation| situation.text.is_some_and(|letters| matches!(letters.script, Script::Quoted | Script::Remark | Script::Comment));
+        let in_code = best.split.steps(|_| None).filter(|(situation, _)| !is_prose(situation));
+        let glyphs: Vec<Glyph> = in_code.flat_map(|(_, placed)| placed.token.glyphs.iter().copied()).collect();
+        let hides = |&read: &Glyph| {
+            let others = doubt::stand_ins(read).iter().filter(move |&&printed| printed != read);
+            others.map(move |&printed| (-self.channel.swaps.get(read, printed)).exp())
+        };
+        let words = best.split.tokens.iter().map(|placed| placed.token.glyphs.len()).sum::<usize>() - glyphs.len();
+        let wholeness = (1.0 - self.knowledge.incompleteness).powi(2);
+        let lexicon = &self.knowledge.lexicon;
+        let is_unread = |placed: &Placed| lexicon.uses(&placed.token).reads == 0 && !placed.token.is_resident();
+        let nearness = |placed: &Placed| self.near_respellings.get(&placed.token.id).copied().unwrap_or(0.0);
+        let misreading = self.misreading(best);
+        Signs {
+            rivalry: [pooled(1.0), pooled(3.0)],
+            misreading,
+            is_faulty: best.fault.is_some(),
+            dangling: wholeness * f32::from(is_dangling),
+            unread: wholeness * f32::from(best.split.names().any(is_unread)),
+            respelling: best.split.names().map(nearness).fold(0.0, f32::max),
+            damage: self.damage,
+            hidden: glyphs.iter().flat_map(hides).sum(),
+            surprise: best.cost - misreading - ORDINARY * (glyphs.len() + 2 * words) as f32,
+            length: glyphs.len(),
+            rows: 1 + self.line.evidence.breaks.len(),
+        }
+    }
+
+    /// The cost of the misreadings that a reading supposes.
+    pub fn misreading(&self, reading: &Ranked) -> f32 {
+        let (printed, read) = (observed::glyphs(&reading.text), observed::glyphs(&self.line.scanned));
+        if printed == read { 0.0 } else { self.channel.align(&printed, &read).1 }
     }
 
     /// A line that is jumped to and is not there.
@@ -209,7 +257,7 @@ impl Case<'_> {
     fn why_changed(&self, scanned: &Ranked, best: &Ranked) -> String {
         let is_dropped = |id: u32| best.split.names().all(|placed| placed.token.id != id);
         let dropped = scanned.split.names().find(|placed| is_dropped(placed.token.id));
-        let uses = |placed: &super::split::Placed| self.knowledge.lexicon.uses(&placed.token);
+        let uses = |placed: &Placed| self.knowledge.lexicon.uses(&placed.token);
         match (&scanned.fault, dropped) {
             (Some(fault), _) => format!("The scan is not BASIC. {fault}."),
             (None, Some(name)) if !name.sets && uses(name).sets == 0 => {

@@ -19,11 +19,16 @@ pub const COST_STEP: f32 = 0.08;
 static BUILT_IN: LazyLock<Weights> =
     LazyLock::new(|| Weights::from_bytes(include_bytes!("weights.bin")).expect("the built-in weights are sound"));
 
+/// A context with this many answers is given a cost for every answer, to save searching for it.
+const DENSE: usize = 6;
+/// The stored cost of an answer that was never seen.
+const UNSEEN: u8 = u8::MAX;
+
 pub struct Weights {
     pub channel: Channel,
     contexts: FxHashMap<Key, Place>,
-    answers: Vec<u8>,
-    costs: Vec<u8>,
+    /// For a dense context, 256 costs. For any other, pairs of an answer and its cost.
+    entries: Vec<u8>,
     chance_of_cost: [f32; 256],
 }
 
@@ -36,29 +41,26 @@ struct Place {
 
 /// The answers that were seen in one context.
 #[derive(Clone, Copy)]
-pub struct Seen<'a> {
-    weights: &'a Weights,
-    place: Place,
-}
-
-impl Seen<'_> {
-    /// The chance of an answer, given its chance in a broader context.
-    pub fn chance(&self, answer: Option<u8>, broader: f32) -> f32 {
-        let Weights { answers, costs, chance_of_cost, .. } = self.weights;
-        let start = self.place.start as usize;
-        let found = answer.and_then(|answer| answers[start..][..self.place.length.into()].binary_search(&answer).ok());
-        let own = found.map_or(0.0, |index| chance_of_cost[usize::from(costs[start + index])]);
-        own + chance_of_cost[usize::from(self.place.leftover)] * broader
-    }
-}
+pub struct Seen(Place);
 
 impl Weights {
     pub fn built_in() -> &'static Self {
         &BUILT_IN
     }
 
-    pub fn seen(&self, key: Key) -> Option<Seen<'_>> {
-        self.contexts.get(&key).map(|&place| Seen { weights: self, place })
+    pub fn seen(&self, key: Key) -> Option<Seen> {
+        self.contexts.get(&key).copied().map(Seen)
+    }
+
+    /// The chance of an answer in a context, given its chance in a broader one.
+    pub fn chance(&self, Seen(place): Seen, answer: Option<u8>, broader: f32) -> f32 {
+        let (entries, length) = (&self.entries[place.start as usize..], usize::from(place.length));
+        let cost = match answer {
+            Some(answer) if length >= DENSE => entries[usize::from(answer)],
+            _ if length >= DENSE => UNSEEN,
+            _ => entries.as_chunks::<2>().0[..length].iter().find(|pair| Some(pair[0]) == answer).map_or(UNSEEN, |pair| pair[1]),
+        };
+        self.chance_of_cost[usize::from(cost)] + self.chance_of_cost[usize::from(place.leftover)] * broader
     }
 
     /// None unless the bytes are whole and of this version.
@@ -72,15 +74,24 @@ impl Weights {
         let steps: Vec<u32> = (0..count).map(|_| reader.number()).collect::<Option<_>>()?;
         let (lengths, leftovers) = (reader.bytes(count)?, reader.bytes(count)?);
         let mut contexts = FxHashMap::with_capacity_and_hasher(count, rustc_hash::FxBuildHasher);
-        let (mut key, mut start): (Key, u32) = (0, 0);
+        let total = lengths.iter().map(|&length| usize::from(length)).sum();
+        let mut pairs = reader.bytes(total)?.iter().zip(reader.bytes(total)?);
+        let (mut key, mut entries): (Key, Vec<u8>) = (0, Vec::new());
         for ((step, &length), &leftover) in steps.into_iter().zip(lengths).zip(leftovers) {
             key = key.checked_add(step)?;
-            contexts.insert(key, Place { start, length, leftover });
-            start += u32::from(length);
+            let start = entries.len();
+            contexts.insert(key, Place { start: start as u32, length, leftover });
+            let pairs = pairs.by_ref().take(length.into());
+            if usize::from(length) >= DENSE {
+                entries.resize(start + 256, UNSEEN);
+                pairs.for_each(|(&answer, &cost)| entries[start + usize::from(answer)] = cost);
+            } else {
+                entries.extend(pairs.flat_map(|(&answer, &cost)| [answer, cost]));
+            }
         }
-        let (answers, costs) = (reader.bytes(start as usize)?.to_vec(), reader.bytes(start as usize)?.to_vec());
-        let chance_of_cost = std::array::from_fn(|cost| (cost as f32 * -COST_STEP).exp());
-        Some(Self { channel, contexts, answers, costs, chance_of_cost })
+        let mut chance_of_cost = std::array::from_fn(|cost| (cost as f32 * -COST_STEP).exp());
+        chance_of_cost[usize::from(UNSEEN)] = 0.0;
+        Some(Self { channel, contexts, entries, chance_of_cost })
     }
 }
 

@@ -49,7 +49,8 @@ pub fn restore(document: &Document, progress: &Progress) -> Result<Restoration, 
     let listings = typed_listing(document).map_or_else(|| layout::find_listings(document), |listing| vec![listing]);
     let to_repair = |line: &ScannedLine| repair::Line {
         number: Some(line.number),
-        scanned: line.text.clone(),
+        number_as_scanned: line.number_as_scanned.clone(),
+ scanned: line.text.clone(),
         evidence: evidence(document, line),
         ..repair::Line::default()
     };

@@ -8,6 +8,7 @@ pub mod fuzz;
 mod history;
 #[cfg(feature = "gui")]
 mod keystroke;
+mod calibrate;
 mod train;
 
 use std::process::ExitCode;
@@ -31,6 +32,8 @@ enum Tool {
     Keystroke(keystroke::Args),
     /// Train the weights by which misread lines are repaired
     Train(train::Args),
+ /// Fit the chance that a repaired line is wrong
+ Calibrate(calibrate::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -42,6 +45,7 @@ pub fn main() -> ExitCode {
         Tool::History => history::run(),
         #[cfg(feature = "gui")]
         Tool::Keystroke(args) => keystroke::run(args),
-        Tool::Train(args) => train::run(args),
+        Tool::Train(args) => train::exit_code(train::run(&args)),
+ Tool::Calibrate(args) => train::exit_code(calibrate::run(&args)),
     }
 }

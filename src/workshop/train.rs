@@ -22,12 +22,12 @@ pub struct Args {
     output: PathBuf,
 }
 
-pub fn run(args: Args) -> ExitCode {
-    let outcome = train(&args).inspect_err(|message| eprintln!("listo-workshop: {message}"));
+pub fn exit_code(outcome: Result<(), String>) -> ExitCode {
+    let outcome = outcome.inspect_err(|message| eprintln!("listo-workshop: {message}"));
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn train(args: &Args) -> Result<(), String> {
+pub fn run(args: &Args) -> Result<(), String> {
     let programs =
         files_ending(&args.programs, ".bas")?.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let prose = args.prose.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
@@ -45,12 +45,12 @@ fn naming(path: &Path) -> impl Fn(io::Error) -> String {
     move |error| format!("{}: {error}", path.display())
 }
 
-fn read(path: &Path) -> Result<String, String> {
+pub fn read(path: &Path) -> Result<String, String> {
     Ok(String::from_utf8_lossy(&fs::read(path).map_err(naming(path))?).into_owned())
 }
 
 /// In order, so that training can be repeated exactly.
-fn files_ending(folder: &Path, ending: &str) -> Result<Vec<PathBuf>, String> {
+pub fn files_ending(folder: &Path, ending: &str) -> Result<Vec<PathBuf>, String> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(naming(folder))?;
     paths.retain(|path| path.to_string_lossy().ends_with(ending));

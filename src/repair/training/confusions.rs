@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::repair::channel::{Channel, Edit, Merger, NEVER, Table};
+use crate::repair::channel::{Channel, Edit, Kinship, Merger, NEVER, Table};
 use crate::repair::glyph::{self, GLYPHS, Glyph};
 use crate::repair::habits::{self, Habits};
 use crate::repair::memory::cost_of;
@@ -28,7 +28,7 @@ const LOOK_ALIKES: [&str; 30] = [
     "\"'“”‘’™`°*",
     "-~=—–_·",
     "*×¥#x%+«",
-    "%¥hk/ZX&",
+    "%¥hkbst/ZX&®",
     ",.;'’",
     ":;!s1i",
     "=z:",
@@ -44,7 +44,7 @@ const LOOK_ALIKES: [&str; 30] = [
 ];
 const LOOK_ALIKE_RATE: f32 = 4e-4;
 /// A row with more than this cost for each glyph was not read at all, or is not the same row.
-const HOPELESS: f32 = 1.8;
+const HOPELESS: f32 = 1.4;
 const ROUNDS: usize = 3;
 
 pub struct Page {
@@ -54,12 +54,12 @@ pub struct Page {
 
 pub fn learn(pages: &[Page]) -> Channel {
     let mut channel = first_guess();
-    let rows: Vec<_> = pages.iter().flat_map(|page| pair_rows(page, &channel)).collect();
+    let pages: Vec<_> = pages.iter().map(|page| pair_rows(page, &channel)).collect();
     for _ in 0..ROUNDS {
         let mut habits = Habits::default();
         let mut mergers: BTreeMap<(Glyph, [Glyph; 2]), f32> = BTreeMap::new();
         let mut pairs = Table::filled(0.0);
-        for (printed, read) in &rows {
+        for (printed, read) in pages.iter().flatten() {
             printed.windows(2).for_each(|pair| *pairs.get_mut(pair[0], pair[1]) += 1.0);
             let edits = channel.align(printed, read).0;
             edits.iter().for_each(|&edit| habits.count(edit, 1.0));
@@ -74,7 +74,36 @@ pub fn learn(pages: &[Page]) -> Channel {
         };
         channel.mergers = common.map(merger).collect();
     }
+    channel.kinships = kinships(&pages, &channel);
     channel
+}
+
+/// A printed row and what was read.
+type Pair = (Vec<Glyph>, Vec<Glyph>);
+
+/// Which misreadings of a glyph come on the same pages.
+fn kinships(pages: &[Vec<Pair>], channel: &Channel) -> Vec<Kinship> {
+    const LEAST_SHARE: f32 = 0.015;
+    let mut together: BTreeMap<(Glyph, Glyph), BTreeMap<Glyph, f32>> = BTreeMap::new();
+    for page in pages {
+        let mut habits = Habits::default();
+        page.iter().for_each(|(printed, read)| habits.count_line(channel, printed, read, 1.0));
+        for printed in glyph::PRINTED {
+            let counts = (0..GLYPHS as Glyph).map(|read| (read, habits.swaps.get(read, printed)));
+            let wrong: Vec<_> = counts.filter(|&(read, count)| read != printed && count > 0.0).collect();
+            let total: f32 = wrong.iter().map(|(_, count)| count).sum();
+            for (&(seen, times), &(also, count)) in wrong.iter().flat_map(|one| wrong.iter().map(move |other| (one, other))) {
+                let others = count - f32::from(seen == also);
+                *together.entry((printed, seen)).or_default().entry(also).or_default() += times * others / total;
+            }
+        }
+    }
+    let shares = together.into_iter().flat_map(|((printed, seen), counts)| {
+        let total = counts.values().sum::<f32>() + 3.0;
+        let common = counts.into_iter().filter(move |(_, count)| count / total >= LEAST_SHARE);
+        common.map(move |(also, count)| Kinship { printed, seen, also, cost: cost_of(count / total) })
+    });
+    shares.collect()
 }
 
 /// A loss beside a glyph that was read may be two glyphs read as one.
@@ -106,7 +135,7 @@ fn first_guess() -> Channel {
         doubles,
         losses: vec![6.5; GLYPHS],
         strays: vec![8.5; GLYPHS],
-        mergers: Vec::new(),
+        mergers: Vec::new(), kinships: Vec::new(),
         tidiness: 0.0,
     };
     for (read, printed) in look_alikes() {
@@ -118,8 +147,8 @@ fn first_guess() -> Channel {
 }
 
 /// OCR may drop a row or split one, so each row that it gives is tried against the next few that were printed.
-fn pair_rows(page: &Page, channel: &Channel) -> Vec<(Vec<Glyph>, Vec<Glyph>)> {
-    const REACH: usize = 5;
+fn pair_rows(page: &Page, channel: &Channel) -> Vec<Pair> {
+ const REACH: usize = 5;
     let rows = |text: &str| text.lines().map(observed::glyphs).filter(|row| !row.is_empty()).collect::<Vec<_>>();
     let printed = rows(&page.printed);
     let mut next = 0;

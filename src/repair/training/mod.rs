@@ -1,5 +1,6 @@
 //! Makes the weights file from clean programs, English prose, and pages of print with what OCR made of them.
 
+pub mod calibration;
 mod confusions;
 mod counts;
 
@@ -28,6 +29,11 @@ fn write_channel(channel: &Channel, writer: &mut Writer) {
     for merger in &channel.mergers {
         writer.0.extend([merger.read, merger.printed[0], merger.printed[1]]);
         writer.cost(merger.cost);
+    }
+    writer.number(channel.kinships.len() as u32);
+    for kinship in &channel.kinships {
+        writer.0.extend([kinship.printed, kinship.seen, kinship.also]);
+        writer.cost(kinship.cost);
     }
 }
 

@@ -1,0 +1,124 @@
+//! Reconsiders the spelling of each name in all its uses at once.
+//!
+//! OCR tends to misread a word the same way each time. No one line can then put it right, as the others outvote it.
+
+use rustc_hash::FxHashMap;
+
+use super::channel::{Channel, Edit};
+use super::context::Line;
+use super::glyph::{self, Glyph};
+use super::knowledge::{Knowledge, LONGEST_LINE};
+use super::lexicon::Name;
+use super::situation::Situation;
+use super::token::{Class, Token};
+use super::{knob, observed, split};
+use crate::language::is_name_byte;
+
+/// For each glyph of a name, how often it was read as each glyph.
+type Readings = Vec<FxHashMap<Glyph, f32>>;
+
+
+pub struct Respelling {
+    /// The new text of each line that has a name which would be better spelt otherwise.
+    pub changes: Vec<(usize, String)>,
+    /// For each name, by id, how close the choice of its spelling was, from 0 to 1.
+    pub nearness: FxHashMap<u32, f32>,
+}
+pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Respelling {
+ let open = || lines.iter().enumerate().filter(|(_, line)| !line.is_settled && line.scanned.len() <= LONGEST_LINE);
+    let mut seen: FxHashMap<u32, Readings> = FxHashMap::default();
+    for (index, line) in open() {
+        let read = read_as(&observed::glyphs(line.text()), &observed::glyphs(&line.scanned), channel);
+        for (start, name) in knowledge.views[index].split.names_with_places() {
+            let readings = seen.entry(name.id).or_insert_with(|| vec![FxHashMap::default(); name.glyphs.len()]);
+            for (counts, &read) in readings.iter_mut().zip(&read[start..]) {
+                read.into_iter().for_each(|read| *counts.entry(read).or_default() += 1.0);
+            }
+        }
+    }
+    let mut moves: Vec<(f32, u32, Token)> = Vec::new();
+    for (id, readings) in &seen {
+        let name = &knowledge.lexicon.names[id];
+        moves.extend(best_respelling(name, readings, knowledge, channel).map(|(gain, token)| (gain, *id, token)));
+    }
+    moves.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    let mut new_names: FxHashMap<u32, Token> = FxHashMap::default();
+    let mut kept = rustc_hash::FxHashSet::default();
+    let mut nearness: FxHashMap<u32, f32> = FxHashMap::default();
+    for (gain, id, token) in moves {
+        let closeness = (-(gain - knob(64, 1.0)).abs() / 3.0).exp();
+        nearness.insert(id, closeness);
+        if gain > knob(64, 1.0) && !kept.contains(&id) && !new_names.contains_key(&token.id) {
+            nearness.entry(token.id).or_insert(closeness);
+            kept.insert(token.id);
+            new_names.insert(id, token);
+        }
+    }
+    let rewritten = open().map(|(index, line)| {
+        let marks = observed::marks(line.text());
+        let mut text = line.text().to_owned();
+        let names: Vec<_> = knowledge.views[index].split.names_with_places().collect();
+        for (start, new) in names.into_iter().rev().filter_map(|(start, name)| Some((start, new_names.get(&name.id)?))) {
+            text.replace_range(marks[start].span().start..marks[start + new.glyphs.len() - 1].end, &new.text());
+        }
+        (index, text)
+    });
+    Respelling { changes: rewritten.filter(|(index, text)| text != lines[*index].text()).collect(), nearness }
+}
+
+/// The one glyph that each printed glyph was read as, if it was read as one.
+fn read_as(printed: &[Glyph], read: &[Glyph], channel: &Channel) -> Vec<Option<Glyph>> {
+    if printed == read {
+        return read.iter().copied().map(Some).collect();
+    }
+    let edits = channel.align(printed, read).0.into_iter();
+    edits.flat_map(|edit| std::iter::repeat_n(if let Edit::Read { read, .. } = edit { Some(read) } else { None }, edit.lengths().0)).collect()
+}
+
+/// The spelling, one glyph away, that best explains how a name was read, and the gain in nats.
+fn best_respelling(name: &Name, readings: &Readings, knowledge: &Knowledge, channel: &Channel) -> Option<(f32, Token)> {
+    /// Spellings that fit the marks this much worse are not looked into.
+    const HOPELESS: f32 = 25.0;
+    let uses = name.uses.total() as f32;
+    let withheld = knowledge.memory_of_spelling(name);
+    let own_spelling = knowledge.cost_of_name(&name.token, name, &withheld);
+    let mut best: Option<(f32, Token)> = None;
+    for (place, counts) in readings.iter().enumerate().filter(|(_, counts)| !counts.is_empty()) {
+        let fit = |printed: Glyph| {
+            counts.iter().map(|(&read, count)| channel.swaps.get(read, printed) * count.powf(knob(60, 0.6))).sum::<f32>()
+        };
+        let own_fit = fit(name.token.glyphs[place]);
+        for glyph in glyph::PRINTED.filter(|&glyph| glyph != name.token.glyphs[place] && (is_name_byte(glyph) || b"%$".contains(&glyph))) {
+            let misreading = fit(glyph) - own_fit;
+            let Some(token) = (misreading < HOPELESS).then(|| with_glyph(&name.token, place, glyph)).flatten() else { continue };
+            let twin = knowledge.lexicon.uses(&token);
+            let gain = if twin.total() == 0 {
+                own_spelling - knowledge.cost_of_name(&token, name, &withheld)
+            } else {
+                let (others, all) = (twin.total() as f32, uses + twin.total() as f32);
+                let pooling = uses * (all / uses).ln() + others * (all / others).ln();
+                let completes = (name.uses.sets == 0) != (twin.sets == 0) || (name.uses.reads == 0) != (twin.reads == 0);
+                let clashes = name.uses.definitions > 0 && twin.definitions > 0;
+                own_spelling + pooling.min(knob(61, 4.0)) + knob(62, 4.0) * (f32::from(completes) - 3.0 * f32::from(clashes)) - knob(63, 3.0)
+            } - misreading;
+            if gain > best.as_ref().map_or(f32::MIN, |best| best.0) {
+                best = Some((gain, token));
+            }
+        }
+    }
+    best
+}
+
+/// A name with one glyph changed, if that is still a name.
+fn with_glyph(name: &Token, place: usize, glyph: Glyph) -> Option<Token> {
+    let mut glyphs = name.glyphs.clone();
+    glyphs[place] = glyph;
+    if name.class.is_routine() {
+        return is_name_byte(glyph).then(|| Token::new(name.class, &glyphs));
+    }
+    let token = split::first_token(&glyphs, &Situation::default());
+    let is_alike = token.class.is_variable() && token.class.is_array() == name.class.is_array();
+    // Whether a name is a string's is for the lines that use it to say, but none of them can be the first to say so.
+    let loses_dollar = matches!(name.class, Class::STRING_VARIABLE | Class::STRING_ARRAY) && token.class != name.class;
+    (is_alike && !loses_dollar && token.glyphs == glyphs).then_some(token)
+}
