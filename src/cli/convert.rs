@@ -28,7 +28,15 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     let kind = kind.ok_or_else(|| {
         Failure::in_file(&args.output, "end the name with .bas, .txt, .bbc, .inf, .ssd, .dsd or .uef")
     })?;
-    let opened = open(&args.input)?;
+    write(&args, open(&args.input)?, kind)
+}
+
+/// Writes what was made from `input` as this command would.
+pub(super) fn save(input: &Path, opened: Opened, output: &Path, kind: OutputKind) -> Result<(), Failure> {
+    write(&Args { input: input.to_owned(), output: output.to_owned(), name: None }, opened, kind).map(drop)
+}
+
+fn write(args: &Args, opened: Opened, kind: OutputKind) -> Result<ExitCode, Failure> {
     let bytes = match kind {
         OutputKind::Text => args.program(opened)?.to_text().into_bytes(),
         OutputKind::Tokenised => args.program(opened)?.to_bytes(),

@@ -1,20 +1,19 @@
 //! `listo fix`: restores the listings in a scan.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::{ERRORS_FOUND, Failure, files, terminal};
+use super::{ERRORS_FOUND, Failure, convert, files, list, pages, terminal};
 use crate::files::{FileError, is_same_file};
-use crate::language::Program;
+use crate::formats::{Format, Listing, Opened, OutputKind};
 use crate::language::rows::{self, RowKind};
 use crate::progress::Progress;
 use crate::repair;
 use crate::scan::{self, Applied, Document, Record, RestoredListing};
-
-const MAX_INPUT: usize = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +26,7 @@ pub struct Args {
     /// Print the changes instead of the result
     #[arg(long)]
     diff: bool,
-    /// Write the result to a file
+    /// Write the result to a file: text, or .bbc, .ssd or .uef as `listo convert` makes them
     #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir")]
     output: Option<PathBuf>,
     /// Write each listing to a .bas file in this folder
@@ -39,6 +38,12 @@ pub struct Args {
     /// Write a record of every change from the scan, as Markdown
     #[arg(long, value_name = "OUT.md")]
     record: Option<PathBuf>,
+    /// The file to take from a disc or tape
+    #[arg(long)]
+    name: Option<String>,
+    /// The pages to read, such as 12 or 12-15, counted from 1
+    #[arg(long, value_name = "RANGE", value_parser = pages::parse_range)]
+    pages: Option<RangeInclusive<usize>>,
 }
 
 #[derive(Serialize)]
@@ -62,7 +67,7 @@ struct Fixed {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Failure> {
-    let document = read_document(&args.files)?;
+    let document = read_document(&args)?;
     let restoration = scan::restore(&document, &Progress::default()).map_err(Failure::new)?;
     let first = &args.files[0];
     if restoration.listings.is_empty() {
@@ -71,9 +76,17 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     let applied = if args.guess { Applied::Guesses } else { Applied::Safe };
     let mut names = HashSet::new();
     let fix = |listing: &RestoredListing| {
-        let text = |applied| in_place(&document, listing, applied).unwrap_or_else(|| listing.text(applied));
+        let text = |applied| {
+            (restoration.listings.len() == 1)
+                .then(|| in_place(&document, listing, applied))
+                .flatten()
+                .unwrap_or_else(|| listing.text(applied))
+        };
+        let is_whole_file = !files::is_standard_stream(first)
+            && restoration.listings.len() == 1
+            && in_place(&document, listing, applied).is_some();
         Fixed {
-            file: file_name(listing, first, &mut names),
+            file: file_name(listing.name.as_deref().filter(|_| !is_whole_file), first, &mut names),
             review: listing.queue().into_iter().map(|index| listing.lines[index].number()).collect(),
             record: Record::new(listing, applied, &listing.text(applied)),
             before: text(Applied::Nothing),
@@ -87,13 +100,14 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     Ok(if listings.iter().all(|listing| listing.is_sound) { ExitCode::SUCCESS } else { ExitCode::from(ERRORS_FOUND) })
 }
 
-fn read_document(paths: &[PathBuf]) -> Result<Document, Failure> {
+fn read_document(args: &Args) -> Result<Document, Failure> {
+    if let Some(document) = pages::read(&args.files, args.pages.clone())? {
+        return Ok(document);
+    }
     let mut document = Document::default();
-    for path in paths {
-        let bytes = files::read(path, MAX_INPUT)?;
-        let text = Program::from_bytes(&bytes)
-            .map_or_else(|_| String::from_utf8_lossy(&bytes).into_owned(), |program| program.to_text());
-        document.rows.extend(Document::from_text(&text).rows);
+    for path in &args.files {
+        let listing = list::pick_listing(path, list::open(path)?, args.name.as_deref())?;
+        document.rows.extend(Document::from_text(&listing.text).rows);
     }
     Ok(document)
 }
@@ -114,7 +128,7 @@ fn in_place(document: &Document, listing: &RestoredListing, applied: Applied) ->
 }
 
 /// A name that is safe on any system, and not yet taken.
-fn file_name(listing: &RestoredListing, input: &Path, taken: &mut HashSet<String>) -> String {
+fn file_name(title: Option<&str>, input: &Path, taken: &mut HashSet<String>) -> String {
     const LONGEST: usize = 40;
     const WINDOWS_DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
     let tidy = |name: &str| {
@@ -124,7 +138,7 @@ fn file_name(listing: &RestoredListing, input: &Path, taken: &mut HashSet<String
         (!name.is_empty() && !is_device).then_some(name)
     };
     let from_input = || tidy(input.file_name()?.to_str()?.split('.').next()?);
-    let stem = listing.name.as_deref().and_then(tidy).or_else(from_input).unwrap_or_else(|| "listing".to_owned());
+    let stem = title.and_then(tidy).or_else(from_input).unwrap_or_else(|| "listing".to_owned());
     let mut name = format!("{stem}.bas");
     let mut count = 1;
     while !taken.insert(name.clone()) {
@@ -138,7 +152,7 @@ fn write(args: &Args, listings: &[Fixed]) -> Result<(), Failure> {
     let joined = |part: &dyn Fn(&Fixed) -> String| listings.iter().map(part).collect::<Vec<_>>().join("\n");
     let mut outputs: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     match (&args.output, &args.out_dir, listings) {
-        (Some(path), _, [listing]) => outputs.push((path.clone(), encode(path, &listing.after)?)),
+        (Some(path), _, [listing]) => outputs.push((path.clone(), listing.after.clone().into())),
         (Some(path), ..) if !files::is_standard_stream(path) => {
             let cause = format!("there are {} listings, and a file holds one. Use --out-dir", listings.len());
             return Err(Failure::in_file(&args.files[0], cause));
@@ -164,12 +178,17 @@ fn write(args: &Args, listings: &[Fixed]) -> Result<(), Failure> {
     }
     // Files first, so that a reader who closes the pipe loses none of them.
     outputs.sort_by_key(|(path, _)| files::is_standard_stream(path));
-    outputs.iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
+    for (path, bytes) in &outputs {
+        match OutputKind::of(path).filter(|&kind| kind != OutputKind::Text && Some(path) == args.output.as_ref()) {
+            Some(kind) => {
+                let listing =
+                    Listing { text: listings[0].after.clone(), format: Format::default(), warnings: Vec::new() };
+                convert::save(&args.files[0], Opened::Listing(listing), path, kind)?;
+            }
+            None => files::write(path, bytes)?,
+        }
+    }
     if args.diff { terminal::print(&listings.iter().map(diff).collect::<String>()) } else { Ok(()) }
-}
-
-fn encode(_path: &Path, text: &str) -> Result<Vec<u8>, Failure> {
-    Ok(text.into())
 }
 
 fn diff(listing: &Fixed) -> String {

@@ -5,6 +5,7 @@ mod convert;
 mod files;
 mod fix;
 mod list;
+mod pages;
 mod run;
 mod terminal;
 

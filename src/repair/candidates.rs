@@ -26,8 +26,8 @@ pub struct Wanted {
     pub operand: bool,
     /// The most that a misreading may cost.
     pub budget: f32,
- /// How much more than usual it may cost for its length.
- pub reach: f32,
+    /// How much more than usual it may cost for its length.
+    pub reach: f32,
 }
 
 struct Found {
@@ -82,7 +82,8 @@ pub fn at(lens: &Lens, scorer: &Scorer, start: usize, wanted: Wanted) -> Vec<Can
     let is_good = !plain.class.is_name() || scorer.lexicon.names.get(&plain.id).is_some_and(|name| name.is_attested());
     for word in &mut found {
         let strangeness = ((word.misreading - knob(89, 2.0)) / knob(90, 3.0)).clamp(0.0, 1.0);
-        word.misreading += strangeness * reluctance(&word.token, &lens.glyphs[start..word.end], is_good.then_some(&plain));
+        word.misreading +=
+            strangeness * reluctance(&word.token, &lens.glyphs[start..word.end], is_good.then_some(&plain));
     }
     found.sort_by(|a, b| a.misreading.total_cmp(&b.misreading));
     let weigh = |Found { token, end, misreading, spelling }| Candidate {
@@ -102,12 +103,24 @@ fn reluctance(token: &Token, marks: &[Glyph], plain: Option<&Token>) -> f32 {
     }
     let is_operator = |glyph: &Glyph| b"+-*/^<>=".contains(glyph);
     let is_like_for_like = match token.class {
-        Class::NUMBER | Class::HEX => marks.iter().all(|glyph| b"0123456789.".contains(glyph)) || (marks[0] == b'&' && marks[1..].iter().all(|&glyph| split::is_hex_digit(glyph))),
+        Class::NUMBER | Class::HEX => {
+            marks.iter().all(|glyph| b"0123456789.".contains(glyph))
+                || (marks[0] == b'&' && marks[1..].iter().all(|&glyph| split::is_hex_digit(glyph)))
+        }
         class if class.is_name() => plain.is_some_and(|plain| plain.class == class && plain.glyphs == marks),
-        class if class.keyword().is_some() => plain.is_some_and(|plain| plain.class.keyword().is_some() && plain.glyphs == marks),
+        class if class.keyword().is_some() => {
+            plain.is_some_and(|plain| plain.class.keyword().is_some() && plain.glyphs == marks)
+        }
         _ => marks.iter().chain(&token.glyphs).all(is_operator),
     };
-    knob(72, 1.0) + if !is_like_for_like { 0.0 } else if token.class.is_name() { knob(73, 0.5) } else { knob(74, 2.0) }
+    knob(72, 1.0)
+        + if !is_like_for_like {
+            0.0
+        } else if token.class.is_name() {
+            knob(73, 0.5)
+        } else {
+            knob(74, 2.0)
+        }
 }
 
 /// The words that need not be known beforehand.

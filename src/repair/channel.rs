@@ -59,7 +59,7 @@ pub struct Channel {
     /// In order of the glyph read.
     pub mergers: Vec<Merger>,
     pub kinships: Vec<Kinship>,
- /// What is added to the cost of a misplaced space, for a scan that is better or worse than most.
+    /// What is added to the cost of a misplaced space, for a scan that is better or worse than most.
     pub tidiness: f32,
 }
 
@@ -80,7 +80,8 @@ impl Channel {
         let mut triples = || -> Option<Vec<([Glyph; 3], f32)>> {
             (0..reader.number()?).map(|_| Some((reader.bytes(3)?.try_into().ok()?, reader.costs(1)?[0]))).collect()
         };
-        let mergers = triples()?.into_iter().map(|([read, printed @ ..], cost)| Merger { read, printed, cost }).collect();
+        let mergers =
+            triples()?.into_iter().map(|([read, printed @ ..], cost)| Merger { read, printed, cost }).collect();
         let kinship = |([printed, seen, also], cost): ([Glyph; 3], f32)| Kinship { printed, seen, also, cost };
         let kinships = triples()?.into_iter().map(kinship).collect();
         Some(Self { swaps, doubles, losses, strays, mergers, kinships, tidiness: 0.0 })

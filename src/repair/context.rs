@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::changes::word_changes;
 use super::channel::Channel;
 use super::habits::{self, Habits};
 use super::knob;
@@ -24,9 +25,9 @@ pub struct Line {
     /// What is to be put before each reading, such as the number.
     pub prefix: String,
     /// The number as it was scanned, if that is known. It shows how digits are misread.
- pub number_as_scanned: String,
- /// What follows the number.
- pub scanned: String,
+    pub number_as_scanned: String,
+    /// What follows the number.
+    pub scanned: String,
     pub evidence: Evidence,
     /// What the scan is taken to say so far.
     pub reading: Option<String>,
@@ -45,8 +46,8 @@ pub struct Context {
     lines: Vec<Line>,
     knowledge: OnceLock<Knowledge>,
     damage: OnceLock<Arc<Damage>>,
- /// By id, how nearly each name was spelt otherwise.
- near_respellings: FxHashMap<u32, f32>,
+    /// By id, how nearly each name was spelt otherwise.
+    near_respellings: FxHashMap<u32, f32>,
 }
 
 /// How a whole document has suffered.
@@ -54,8 +55,8 @@ struct Damage {
     channel: Channel,
     /// Enough lines are faulty that the text must have come through OCR.
     is_evident: bool,
- /// The share of the lines that are not BASIC as scanned.
- share: f32,
+    /// The share of the lines that are not BASIC as scanned.
+    share: f32,
 }
 
 impl Damage {
@@ -65,10 +66,9 @@ impl Damage {
         let usual = &Weights::built_in().channel;
         let lines = lines.filter(|line| line.scanned.len().max(line.text().len()) <= LONGEST_LINE);
         let faulty: Vec<&Line> = lines.clone().filter(|line| !is_sound(&line.scanned)).collect();
-        let mended = faulty.iter().filter(|line| line.reading.as_deref().is_none_or(is_sound)).count();
         let count = lines.clone().count() as f32;
         let share = faulty.len() as f32 / (count + 2.0);
- let is_evident = mended >= 2 && mended as f32 >= count * knob(42, 0.04);
+        let is_evident = shows_damage(&lines.clone().collect::<Vec<_>>(), &faulty);
         if lines.clone().all(|line| line.reading.is_none()) {
             let noise = (faulty.len() as f32 + 0.3) / (count + 2.0) / USUALLY_FAULTY;
             return Self { channel: habits::scaled(usual, noise), is_evident, share };
@@ -77,14 +77,35 @@ impl Damage {
         for line in lines.filter(|line| line.is_settled || is_sound(line.text())) {
             let (printed, read) = (observed::glyphs(line.text()), observed::glyphs(&line.scanned));
             habits.count_line(usual, &printed, &read, if line.is_settled { 2.0 } else { 1.0 });
-            let (printed, read) = (line.number.map(|number| number.to_string()), observed::glyphs(&line.number_as_scanned));
+            let (printed, read) =
+                (line.number.map(|number| number.to_string()), observed::glyphs(&line.number_as_scanned));
             if let Some(printed) = printed.filter(|printed| printed.len() == read.len()) {
                 habits.count_line(usual, printed.as_bytes(), &read, 1.0);
             }
         }
-        if let Ok(p) = std::env::var("PAIRS") { let c = habits.channel(usual); for w in p.split(' ') { let g = observed::glyphs(w); eprintln!("{w} read,printed: usual {:.1} now {:.1} n={} double {:.1} stray {:.1} loss {:.1}", usual.swaps.get(g[0], g[1]), c.swaps.get(g[0], g[1]), habits.swaps.get(g[0], g[1]), c.doubles.get(g[0], g[1]), c.strays[g[0] as usize], c.losses[g[1] as usize]); } } //DBG
         Self { channel: habits.channel(usual), is_evident, share }
     }
+}
+
+/// Whether a text must have come from a scan. Authors leave a mistake or two, and may repeat one, but OCR makes many
+/// different ones, and leaves other traces too.
+fn shows_damage(lines: &[&Line], faulty: &[&Line]) -> bool {
+    const ENOUGH: usize = 3;
+    const LEAST_SHARE: f32 = 0.05;
+    let mend = |line: &&Line| match &line.reading {
+        Some(reading) if is_sound(reading) => {
+            word_changes(&line.scanned, reading).into_iter().map(|change| change.0).max_by_key(String::len)
+        }
+        Some(_) => None,
+        None => Some(line.scanned.clone()),
+    };
+    let mends = faulty.iter().filter_map(mend).collect::<FxHashSet<_>>().len();
+    let is_misnumbered = |line: &Line| line.number_as_scanned.contains(|character: char| !character.is_ascii_digit());
+    let traces = lines.iter().filter(|line| is_misnumbered(line) || !line.evidence.breaks.is_empty()).count();
+    let is_from_page = lines.iter().any(|line| !line.evidence.sightings.is_empty());
+    is_from_page
+        || (mends > 0 && traces > 0 && mends + traces >= ENOUGH)
+        || (mends >= ENOUGH && mends as f32 >= lines.len() as f32 * LEAST_SHARE)
 }
 
 impl Context {
@@ -125,16 +146,25 @@ impl Context {
             return Readings::too_long(format!("{}{}", line.prefix, line.scanned));
         }
         let knowledge = self.knowledge();
- let damage = self.damage.get_or_init(|| Arc::new(Damage::of(self.lines.iter())));
-        if std::env::var("DBG").is_ok_and(|d| d.split("@@").any(|d| line.scanned.contains(d))) { eprintln!("--- {}", line.scanned); } //DBG
+        let damage = self.damage.get_or_init(|| Arc::new(Damage::of(self.lines.iter())));
         let withheld = knowledge.memory_of(index);
         let scorer = knowledge.scorer(index, line.number, &withheld);
         let lens = Lens::new(&line.scanned, &line.evidence, &damage.channel);
         let neighbours = knowledge.neighbours(index);
-        let case = Case { line, index, knowledge, channel: &damage.channel, is_damaged: damage.is_evident, damage: damage.share, near_respellings: &self.near_respellings };
+        let case = Case {
+            line,
+            index,
+            knowledge,
+            channel: &damage.channel,
+            is_damaged: damage.is_evident,
+            damage: damage.share,
+            near_respellings: &self.near_respellings,
+        };
         let rank = |beam| case.rank(search::search(&lens, &scorer, neighbours, beam).paths(&lens));
         let mut ranked = rank(Beam { width: knob(43, 12.0), size: knob(44, 10.0) as usize, reach: 0.0 });
-        if is_thorough && ranked.first().is_none_or(|best| best.fault.is_some() || case.misreading(best) > knob(75, 14.0)) {
+        if is_thorough
+            && ranked.first().is_none_or(|best| best.fault.is_some() || case.misreading(best) > knob(75, 14.0))
+        {
             ranked = rank(Beam { width: knob(45, 20.0), size: knob(46, 24.0) as usize, reach: 5.0 });
         }
         let mut readings = case.judge(&ranked, neighbours.entry);
@@ -152,7 +182,7 @@ impl Context {
     /// Gives the indices of the lines that it changes.
     fn respell(&mut self, channel: &Channel) -> Vec<usize> {
         let Respelling { changes, nearness } = respell(&self.lines, self.knowledge(), channel);
- self.near_respellings = nearness;
+        self.near_respellings = nearness;
         if !changes.is_empty() {
             self.knowledge.take();
         }
@@ -184,7 +214,9 @@ pub fn read_together(programs: Vec<Vec<Line>>, progress: &Progress) -> Result<Ve
                 let is_due = match pass {
                     0 => context.is_suspect(index),
                     1 => true,
-                    _ => found.as_ref().is_none_or(|readings| readings.doubt > BEYOND_DOUBT) || context.is_suspect(index),
+                    _ => {
+                        found.as_ref().is_none_or(|readings| readings.doubt > BEYOND_DOUBT) || context.is_suspect(index)
+                    }
                 };
                 if is_due {
                     let readings = context.read(index, pass + 1 == passes);

@@ -68,9 +68,14 @@ impl Habits {
         let pairs = || glyph::PRINTED.flat_map(|printed| (0..GLYPHS as Glyph).map(move |read| (read, printed)));
         let wrong = || pairs().filter(|(read, printed)| read != printed);
         let in_digits = |&(read, printed): &(Glyph, Glyph)| read.is_ascii_digit() && printed.is_ascii_digit();
-        let swap = |(read, printed)| Trial::new(self.swaps.get(read, printed), chances(printed), usual.swaps.get(read, printed));
-        let double = |(read, printed)| Trial::new(self.doubles.get(read, printed), chances(printed), usual.doubles.get(read, printed));
-        let loss = |lost: Glyph| Trial::new(self.losses[usize::from(lost)], chances(lost), usual.losses[usize::from(lost)]);
+        let swap = |(read, printed)| {
+            Trial::new(self.swaps.get(read, printed), chances(printed), usual.swaps.get(read, printed))
+        };
+        let double = |(read, printed)| {
+            Trial::new(self.doubles.get(read, printed), chances(printed), usual.doubles.get(read, printed))
+        };
+        let loss =
+            |lost: Glyph| Trial::new(self.losses[usize::from(lost)], chances(lost), usual.losses[usize::from(lost)]);
         let stray = |read: usize| Trial::new(self.strays[read], total, usual.strays[read]);
 
         let overall = shift(wrong().map(swap), 0.0);
@@ -81,7 +86,8 @@ impl Habits {
         let mut channel = shifted(usual, overall);
         let mut implied = Table::filled(0.0);
         for kinship in usual.kinships.iter().filter(|kinship| kinship.seen != kinship.also) {
-            let rate = (self.swaps.get(kinship.seen, kinship.printed) - 0.5).max(0.0) / (chances(kinship.printed) + 10.0);
+            let rate =
+                (self.swaps.get(kinship.seen, kinship.printed) - 0.5).max(0.0) / (chances(kinship.printed) + 10.0);
             *implied.get_mut(kinship.also, kinship.printed) += super::knob(91, 0.5) * rate * (-kinship.cost).exp();
         }
         for printed in glyph::PRINTED {
@@ -90,11 +96,12 @@ impl Habits {
             for pair @ (read, _) in reads() {
                 let prior = usual.swaps.get(read, printed) + if in_digits(&pair) { digits } else { own };
                 let prior = cost_of((-prior).exp() + implied.get(read, printed)).max(1.0);
- let adapted = adapt(prior, self.swaps.get(read, printed), chances(printed));
+                let adapted = adapt(prior, self.swaps.get(read, printed), chances(printed));
                 *channel.swaps.get_mut(read, printed) = adapted;
                 let relief = if read == printed { 0.0 } else { (prior - adapted).max(0.0) / 2.0 };
                 let prior = usual.doubles.get(read, printed) + (doubles + own) / 2.0 - relief;
-                *channel.doubles.get_mut(read, printed) = adapt(prior, self.doubles.get(read, printed), chances(printed));
+                *channel.doubles.get_mut(read, printed) =
+                    adapt(prior, self.doubles.get(read, printed), chances(printed));
             }
             let lost = usize::from(printed);
             channel.losses[lost] = adapt(usual.losses[lost] + losses, self.losses[lost], chances(printed));
@@ -131,7 +138,7 @@ fn shift(trials: impl Iterator<Item = Trial>, otherwise: f32) -> f32 {
 /// discounted, or a line would be evidence for its own reading.
 fn adapt(usual: f32, count: f32, chances: f32) -> f32 {
     let usual = usual.max(1.0);
- let rate = (-usual).exp();
+    let rate = (-usual).exp();
     let conviction = super::knob(4, 0.08) + super::knob(5, 50.0) * rate;
     let count = (count - super::knob(6, 0.8)).max(0.0);
     (-((count + conviction) / (chances + conviction / rate)).ln()).clamp(0.0, (usual + super::knob(84, 1.5)).min(NEVER))

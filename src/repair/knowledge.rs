@@ -50,7 +50,7 @@ pub struct Knowledge {
     pub line_numbers: Vec<u16>,
     /// From 0 for a whole program to 1 for a fragment, in which a name that is never set means nothing.
     pub incompleteness: f32,
- reads_only_numbers: bool,
+    reads_only_numbers: bool,
 }
 
 impl Knowledge {
@@ -79,7 +79,9 @@ impl Knowledge {
         let mut memory = Memory::default();
         for (index, line) in lines.iter().enumerate() {
             let view = &knowledge.views[index];
-            let is_vouched_for = line.reading.is_some() || (knowledge.unset_names(&view.split).next().is_none() && view.split.tokens.iter().all(|placed| placed.token.class != Class::LETTER));
+            let is_vouched_for = line.reading.is_some()
+                || (knowledge.unset_names(&view.split).next().is_none()
+                    && view.split.tokens.iter().all(|placed| placed.token.class != Class::LETTER));
             if view.is_sound && is_vouched_for {
                 knowledge.recite(&view.split, &mut memory);
                 knowledge.views[index].is_remembered = true;
@@ -126,8 +128,11 @@ impl Knowledge {
             let sibling = Token::new(spelling.class, &glyphs);
             sibling.id != name.token.id && self.lexicon.uses(&sibling).sets > 0
         };
-        let places = (0..spelling.glyphs.len()).filter(|&place| matches!(spelling.glyphs[place].to_ascii_lowercase(), b'0'..=b'9' | b'i' | b'j' | b'x'..=b'z'));
-        let has_sibling = spelling.free_glyphs().len() > 1 && places.flat_map(|place| [(place, -1), (place, 1)]).any(is_known);
+        let places = (0..spelling.glyphs.len()).filter(
+            |&place| matches!(spelling.glyphs[place].to_ascii_lowercase(), b'0'..=b'9' | b'i' | b'j' | b'x'..=b'z'),
+        );
+        let has_sibling =
+            spelling.free_glyphs().len() > 1 && places.flat_map(|place| [(place, -1), (place, 1)]).any(is_known);
         if has_sibling || spelling.glyphs == b"@%" { cost.min(knob(87, 4.0)) } else { cost }
     }
 
@@ -188,8 +193,8 @@ impl Knowledge {
             line_numbers: &self.line_numbers,
             line_place: self.line_numbers.partition_point(|&other| Some(other) < number),
             unset: knob(41, 6.0) * (1.0 - self.incompleteness),
- remembered: Default::default(),
- words_in_data: knob(68, 5.0) * self.numeric_share(index).powi(3),
+            remembered: Default::default(),
+            words_in_data: knob(68, 5.0) * self.numeric_share(index).powi(3),
         }
     }
 

@@ -124,11 +124,6 @@ impl Lattice {
         branches.into_iter().map(move |(cost, shared, edge)| {
             let mut edges: Vec<Edge> = trunk[..shared].iter().copied().chain(self.back_from(edge)).collect();
             edges.reverse();
-            if std::env::var("DBG").is_ok_and(|d| d.split("@@").any(|d| lens.text.contains(d))) && cost < trunk[0].cost + 7.0 { //DBG
-                let mut last = 0.0; let mut out = String::new(); //DBG
-                for e in &edges { let c = e.cost - self.nodes[e.from].cost; last += c; out += &format!("{}:{:.1} ", String::from_utf8_lossy(&self.glyphs[e.glyphs.0..e.glyphs.1]), c); } //DBG
-                eprintln!("{last:.1} {out}"); //DBG
-            } //DBG
             Path { text: self.write(lens, &edges), cost, entry: self.nodes[edges[0].from].state.situation.carry }
         })
     }

@@ -11,8 +11,8 @@ use super::weights::{Seen, Weights};
 struct Tally {
     answers: u32,
     different: u32,
- /// A bit for each answer given, by its remainder, which saves most searches.
- given: u64,
+    /// A bit for each answer given, by its remainder, which saves most searches.
+    given: u64,
 }
 
 #[derive(Clone, Default)]
@@ -28,14 +28,14 @@ impl Listener for Memory {
             let tally = self.contexts.entry(key).or_default();
             tally.different += u32::from(*count == 0);
             tally.answers += 1;
- tally.given |= bit_of(answer.local);
+            tally.given |= bit_of(answer.local);
             *count += 1;
         }
     }
 }
 
 fn bit_of(answer: u32) -> u64 {
- 1 << (answer % u64::BITS)
+    1 << (answer % u64::BITS)
 }
 
 impl Memory {
@@ -59,7 +59,7 @@ struct Recalled {
     /// How many answers the broader chance is worth.
     prior: f32,
     is_withheld: bool,
- given: u64,
+    given: u64,
 }
 
 /// A question with its contexts looked up, ready to price many answers.
@@ -77,7 +77,7 @@ impl Odds<'_> {
         let mut chance = general.fold(base, |broader, seen| weights.chance(seen, answer.general, broader));
         for recalled in self.local.iter().flatten() {
             let may_be_given = recalled.given & bit_of(answer.local) != 0;
- let mut count = if may_be_given { memory.count(recalled.key, answer.local) } else { 0 };
+            let mut count = if may_be_given { memory.count(recalled.key, answer.local) } else { 0 };
             if recalled.is_withheld && count > 0 {
                 count = count.saturating_sub(withheld.count(recalled.key, answer.local));
             }
@@ -101,8 +101,13 @@ impl<'a> Predictor<'a> {
             let withheld = self.withheld.contexts.get(&key).map_or(0, |tally| tally.answers);
             let answers = tally.answers.saturating_sub(withheld);
             let prior = question.caution * (tally.different.min(answers) as f32 + 0.5);
-            *slot =
-                (answers > 0).then_some(Recalled { key, answers: answers as f32, prior, is_withheld: withheld > 0, given: tally.given });
+            *slot = (answers > 0).then_some(Recalled {
+                key,
+                answers: answers as f32,
+                prior,
+                is_withheld: withheld > 0,
+                given: tally.given,
+            });
         }
         odds
     }

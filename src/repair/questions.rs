@@ -58,13 +58,13 @@ fn pack<const N: usize>(facts: [u8; N]) -> u64 {
 enum Topic {
     Class,
     ClassAfterWords,
- ClassAnywhere,
+    ClassAnywhere,
     Gap,
     Word,
     WordInSlot,
     WordAfterWords,
     Largeness,
- MnemonicCase,
+    MnemonicCase,
     Ending,
     Letter,
     DataShape,
@@ -121,18 +121,29 @@ impl Group {
                 (_, Usage::PseudoVariable, _) if situation.sets() => Self::TARGET,
                 (_, _, Some(Type::String)) => Self::TEXT,
                 (_, _, Some(_)) => Self::NUMERIC,
-                (_, Usage::Clause | Usage::Command, _) | (token::DEF | token::DATA | token::GOTO | token::GOSUB | token::PROC, ..) => Self(class.0),
+                (_, Usage::Clause | Usage::Command, _)
+                | (token::DEF | token::DATA | token::GOTO | token::GOSUB | token::PROC, ..) => Self(class.0),
                 _ => Self::STATEMENT,
             };
         }
         match class {
             Class::EQUALS if situation.awaits_value() => Self(class.0),
-            Class::EQUALS | Class::LESS | Class::GREATER | Class::AT_MOST | Class::AT_LEAST | Class::UNEQUAL => Self::COMPARISON,
+            Class::EQUALS | Class::LESS | Class::GREATER | Class::AT_MOST | Class::AT_LEAST | Class::UNEQUAL => {
+                Self::COMPARISON
+            }
             Class::PLUS if situation.role == Role::After(Kind::Text) => Self::ARITHMETIC,
-            Class::PLUS | Class::MINUS | Class::STAR | Class::SLASH | Class::POWER if is_after && situation.role != Role::After(Kind::Text) => Self::ARITHMETIC,
+            Class::PLUS | Class::MINUS | Class::STAR | Class::SLASH | Class::POWER
+                if is_after && situation.role != Role::After(Kind::Text) =>
+            {
+                Self::ARITHMETIC
+            }
             Class::QUERY | Class::PLING if is_after => Self(Class::QUERY.0),
             Class::OPEN if is_after => Self(class.0),
-            _ if situation.sets() && (class.is_variable() || matches!(class, Class::QUERY | Class::PLING | Class::DOLLAR)) => Self::TARGET,
+            _ if situation.sets()
+                && (class.is_variable() || matches!(class, Class::QUERY | Class::PLING | Class::DOLLAR)) =>
+            {
+                Self::TARGET
+            }
             Class::OPEN => any_operand,
             Class::QUOTE | Class::DOLLAR | Class::STRING_VARIABLE | Class::STRING_ARRAY => Self::TEXT,
             Class::MINUS | Class::QUERY | Class::PLING | Class::RND_OF | Class::TOP if !is_after => Self::NUMERIC,
@@ -145,7 +156,17 @@ impl Group {
     }
 
     pub fn has_choice(self) -> bool {
-        [Self::NUMERIC, Self::TEXT, Self::ARITHMETIC, Self::COMPARISON, Self::LOGIC, Self::STATEMENT, Self::TARGET, Self::MNEMONIC].contains(&self)
+        [
+            Self::NUMERIC,
+            Self::TEXT,
+            Self::ARITHMETIC,
+            Self::COMPARISON,
+            Self::LOGIC,
+            Self::STATEMENT,
+            Self::TARGET,
+            Self::MNEMONIC,
+        ]
+        .contains(&self)
     }
 }
 
@@ -208,10 +229,15 @@ pub fn word(situation: &Situation, class: Class) -> Question {
     let [last_word, word_before] = two_words(situation);
     let after_words =
         Chain::narrowing(Topic::WordAfterWords, [mix(last_word << 8 | u64::from(class.0)) ^ word_before, slot]);
-    let is_negated = last == Class::MINUS.0 && matches!(situation.classes[1], Class::EQUALS | Class::COMMA | Class::OPEN);
- let has_value = class == Class::NUMBER && !situation.wants_line_number();
+    let is_negated =
+        last == Class::MINUS.0 && matches!(situation.classes[1], Class::EQUALS | Class::COMMA | Class::OPEN);
+    let has_value = class == Class::NUMBER && !situation.wants_line_number();
     Question {
-        general: if has_value { Chain::narrowing(Topic::WordInSlot, [pack([last, is_negated.into()]), slot]) } else { Chain::default() },
+        general: if has_value {
+            Chain::narrowing(Topic::WordInSlot, [pack([last, is_negated.into()]), slot])
+        } else {
+            Chain::default()
+        },
         local: in_slot.and(after_words),
         caution: super::knob(1, 2.5),
     }
@@ -220,7 +246,10 @@ pub fn word(situation: &Situation, class: Class) -> Question {
 /// Is a constant here more than a byte?
 pub fn largeness(situation: &Situation) -> Question {
     let frame = situation.frame();
-    let facts = [pack([situation.carry.in_assembler.into(), situation.classes[0].0]), pack([frame.head.0, frame.argument, frame.command])];
+    let facts = [
+        pack([situation.carry.in_assembler.into(), situation.classes[0].0]),
+        pack([frame.head.0, frame.argument, frame.command]),
+    ];
     Question { general: Chain::narrowing(Topic::Largeness, facts), ..Question::default() }
 }
 
@@ -362,7 +391,7 @@ pub trait Listener {
         }
         if token.class.is_constant() {
             self.hear(&constant(token.class), token.into());
- self.hear(&largeness(situation), token.is_large().into());
+            self.hear(&largeness(situation), token.is_large().into());
             self.hear_spelling(script_of(token.class), token.free_glyphs());
         }
         if token.class.is_mnemonic() {

@@ -17,7 +17,6 @@ use crate::language::is_name_byte;
 /// For each glyph of a name, how often it was read as each glyph.
 type Readings = Vec<FxHashMap<Glyph, f32>>;
 
-
 pub struct Respelling {
     /// The new text of each line that has a name which would be better spelt otherwise.
     pub changes: Vec<(usize, String)>,
@@ -25,7 +24,7 @@ pub struct Respelling {
     pub nearness: FxHashMap<u32, f32>,
 }
 pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Respelling {
- let open = || lines.iter().enumerate().filter(|(_, line)| !line.is_settled && line.scanned.len() <= LONGEST_LINE);
+    let open = || lines.iter().enumerate().filter(|(_, line)| !line.is_settled && line.scanned.len() <= LONGEST_LINE);
     let mut seen: FxHashMap<u32, Readings> = FxHashMap::default();
     for (index, line) in open() {
         let read = read_as(&observed::glyphs(line.text()), &observed::glyphs(&line.scanned), channel);
@@ -58,7 +57,8 @@ pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Resp
         let marks = observed::marks(line.text());
         let mut text = line.text().to_owned();
         let names: Vec<_> = knowledge.views[index].split.names_with_places().collect();
-        for (start, new) in names.into_iter().rev().filter_map(|(start, name)| Some((start, new_names.get(&name.id)?))) {
+        for (start, new) in names.into_iter().rev().filter_map(|(start, name)| Some((start, new_names.get(&name.id)?)))
+        {
             text.replace_range(marks[start].span().start..marks[start + new.glyphs.len() - 1].end, &new.text());
         }
         (index, text)
@@ -72,7 +72,11 @@ fn read_as(printed: &[Glyph], read: &[Glyph], channel: &Channel) -> Vec<Option<G
         return read.iter().copied().map(Some).collect();
     }
     let edits = channel.align(printed, read).0.into_iter();
-    edits.flat_map(|edit| std::iter::repeat_n(if let Edit::Read { read, .. } = edit { Some(read) } else { None }, edit.lengths().0)).collect()
+    edits
+        .flat_map(|edit| {
+            std::iter::repeat_n(if let Edit::Read { read, .. } = edit { Some(read) } else { None }, edit.lengths().0)
+        })
+        .collect()
 }
 
 /// The spelling, one glyph away, that best explains how a name was read, and the gain in nats.
@@ -85,21 +89,32 @@ fn best_respelling(name: &Name, readings: &Readings, knowledge: &Knowledge, chan
     let mut best: Option<(f32, Token)> = None;
     for (place, counts) in readings.iter().enumerate().filter(|(_, counts)| !counts.is_empty()) {
         let fit = |printed: Glyph| {
-            counts.iter().map(|(&read, count)| channel.swaps.get(read, printed) * count.powf(knob(60, 0.6))).sum::<f32>()
+            counts
+                .iter()
+                .map(|(&read, count)| channel.swaps.get(read, printed) * count.powf(knob(60, 0.6)))
+                .sum::<f32>()
         };
         let own_fit = fit(name.token.glyphs[place]);
-        for glyph in glyph::PRINTED.filter(|&glyph| glyph != name.token.glyphs[place] && (is_name_byte(glyph) || b"%$".contains(&glyph))) {
+        for glyph in glyph::PRINTED
+            .filter(|&glyph| glyph != name.token.glyphs[place] && (is_name_byte(glyph) || b"%$".contains(&glyph)))
+        {
             let misreading = fit(glyph) - own_fit;
-            let Some(token) = (misreading < HOPELESS).then(|| with_glyph(&name.token, place, glyph)).flatten() else { continue };
+            let Some(token) = (misreading < HOPELESS).then(|| with_glyph(&name.token, place, glyph)).flatten() else {
+                continue;
+            };
             let twin = knowledge.lexicon.uses(&token);
             let gain = if twin.total() == 0 {
                 own_spelling - knowledge.cost_of_name(&token, name, &withheld)
             } else {
                 let (others, all) = (twin.total() as f32, uses + twin.total() as f32);
                 let pooling = uses * (all / uses).ln() + others * (all / others).ln();
-                let completes = (name.uses.sets == 0) != (twin.sets == 0) || (name.uses.reads == 0) != (twin.reads == 0);
+                let completes =
+                    (name.uses.sets == 0) != (twin.sets == 0) || (name.uses.reads == 0) != (twin.reads == 0);
                 let clashes = name.uses.definitions > 0 && twin.definitions > 0;
-                own_spelling + pooling.min(knob(61, 4.0)) + knob(62, 4.0) * (f32::from(completes) - 3.0 * f32::from(clashes)) - knob(63, 3.0)
+                own_spelling
+                    + pooling.min(knob(61, 4.0))
+                    + knob(62, 4.0) * (f32::from(completes) - 3.0 * f32::from(clashes))
+                    - knob(63, 3.0)
             } - misreading;
             if gain > best.as_ref().map_or(f32::MIN, |best| best.0) {
                 best = Some((gain, token));

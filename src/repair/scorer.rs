@@ -32,9 +32,9 @@ pub struct Scorer<'a> {
     pub line_place: usize,
     /// What it costs for a name never to be set.
     pub unset: f32,
- /// What it costs for DATA here to have anything but numbers.
- pub words_in_data: f32,
- pub remembered: RefCell<Remembered>,
+    /// What it costs for DATA here to have anything but numbers.
+    pub words_in_data: f32,
+    pub remembered: RefCell<Remembered>,
 }
 
 /// Costs that the search asks for again and again.
@@ -42,7 +42,7 @@ pub struct Scorer<'a> {
 pub struct Remembered {
     glyphs: FxHashMap<(Letters, u16, Option<Glyph>), f32>,
     classes: FxHashMap<(u8, Class), f32>,
- gaps: FxHashMap<(Class, Class, bool), f32>,
+    gaps: FxHashMap<(Class, Class, bool), f32>,
 }
 
 /// What can be said of a token before its place is known.
@@ -53,13 +53,13 @@ pub struct Standing {
     /// The same, as the number of a line.
     chance_as_line: f32,
     /// The same, if all constants of a length were equally likely.
- flat: f32,
- /// What is added to its cost where it is read, set and defined.
+    flat: f32,
+    /// What is added to its cost where it is read, set and defined.
     read: f32,
     set: f32,
     defined: f32,
- /// Where it counts a loop, and so need not be read.
- counter: f32,
+    /// Where it counts a loop, and so need not be read.
+    counter: f32,
     pub arity: Option<u8>,
 }
 
@@ -85,7 +85,7 @@ impl<'a> Scorer<'a> {
             let spelt = (-spell()).exp();
             let chance = self.predictor.odds(&questions::constant(token.class)).chance(token.into(), spelt);
             let flat = flat_chance(token);
- return Standing { chance, flat, chance_as_line: self.chance_as_line(token, spelt), ..Standing::default() };
+            return Standing { chance, flat, chance_as_line: self.chance_as_line(token, spelt), ..Standing::default() };
         }
         let cost = if token.class.is_mnemonic() {
             self.predictor.cost_of_answer(&questions::mnemonic_case(), token.glyphs[0].is_ascii_lowercase())
@@ -106,7 +106,7 @@ impl<'a> Scorer<'a> {
         let sharers = (elsewhere.total() + own.total().max(1)) as f32;
         let share = (spelling * knob(17, 1.0) - knob(18, 3.0)) / sharers;
         let share = share + token.oddity();
- let in_program = sharers / (self.lexicon.total_like(token) as f32 + knob(19, 6.0));
+        let in_program = sharers / (self.lexicon.total_like(token) as f32 + knob(19, 6.0));
         let nearby = self.nearby.get(&token.id).copied().unwrap_or(0.0);
         let nearby_total = self.nearby_totals.get(&token.class.0).copied().unwrap_or(0.0);
         let prior = knob(20, 1.0) * nearby_total + 2.0;
@@ -124,17 +124,19 @@ impl<'a> Scorer<'a> {
         let set = match (is_set, is_read) {
             (_, false) => unread / sharers,
             (false, true) if token.free_glyphs().len() > 1 => -unset * knob(24, 0.7),
- (false, true) => 0.0,
+            (false, true) => 0.0,
             (true, true) => 0.0,
         };
         let again = if elsewhere.definitions > 0 { knob(25, 5.0) } else { 0.0 };
         let arity = self.lexicon.arity(token);
         Standing {
             chance,
-            chance_as_line: 0.0, flat: 0.0,
+            chance_as_line: 0.0,
+            flat: 0.0,
             read: share + read,
             set: share + set,
-            defined: share + set + again, counter: share,
+            defined: share + set + again,
+            counter: share,
             arity,
         }
     }
@@ -186,7 +188,7 @@ impl<'a> Scorer<'a> {
         let usage = match situation.sets() {
             true if situation.defines() => standing.defined,
             true if situation.classes[0].0 == token::FOR => standing.set.min(standing.counter),
- true => standing.set,
+            true => standing.set,
             false => standing.read,
         };
         (cost_of(chance) + usage).max(0.0)
@@ -256,7 +258,8 @@ impl Outlook<'_> {
         });
         let (_, of_group, odds) = &self.classes[known];
         let anywhere = *self.scorer.remembered.borrow_mut().classes.entry((group.0, class)).or_insert_with(|| {
-            let anywhere = self.scorer.predictor.odds(&questions::class_anywhere(group)).chance(class.0.into(), ANY_CLASS);
+            let anywhere =
+                self.scorer.predictor.odds(&questions::class_anywhere(group)).chance(class.0.into(), ANY_CLASS);
             anywhere + knob(81, 0.005)
         });
         let here = odds.chance(class.0.into(), ANY_CLASS);
@@ -266,7 +269,11 @@ impl Outlook<'_> {
     fn chance_of_group(&self, group: Group) -> f32 {
         let situation = &self.situation;
         let is_always_allowed = match situation.role {
-            Role::After(Kind::Number) => group == Group::ARITHMETIC && !situation.awaits_value() && situation.frame().head.keyword().is_none_or(|head| !head.has(flag::LINE_NUMBERS)),
+            Role::After(Kind::Number) => {
+                group == Group::ARITHMETIC
+                    && !situation.awaits_value()
+                    && situation.frame().head.keyword().is_none_or(|head| !head.has(flag::LINE_NUMBERS))
+            }
             Role::Wants(Kind::Number) => group == Group::NUMERIC,
             Role::Wants(Kind::Text) => group == Group::TEXT,
             _ => false,

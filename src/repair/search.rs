@@ -30,8 +30,8 @@ pub struct Beam {
     pub width: f32,
     /// How many are followed from each mark.
     pub size: usize,
- /// How much more than usual the misreadings in one word may cost.
- pub reach: f32,
+    /// How much more than usual the misreadings in one word may cost.
+    pub reach: f32,
 }
 
 /// What the lines on either side expect.
@@ -112,7 +112,10 @@ impl<'a> Search<'a> {
         let relief =
             if self.has_gap(&state) || state.at == self.lens.marks.len() { knob(33, 0.5) } else { -knob(34, 0.5) };
         let lens = self.lens;
-        let loss = |glyph: Glyph| (lens.cost_of_loss(state.at, state.last, glyph) - relief).max(0.5) + if glyph == b'"' { knob(69, 0.5) } else { knob(70, 2.5) };
+        let loss = |glyph: Glyph| {
+            (lens.cost_of_loss(state.at, state.last, glyph) - relief).max(0.5)
+                + if glyph == b'"' { knob(69, 0.5) } else { knob(70, 2.5) }
+        };
         let supplied =
             |situation, last| State { situation, last, supplied: state.supplied + 1, owes_gap: false, ..state };
         match state.situation.text {
@@ -135,9 +138,13 @@ impl<'a> Search<'a> {
                 for has_gap in
                     [false, true].into_iter().take(1 + usize::from(self.has_gap(&state) && class == Class::QUOTE))
                 {
-                    if so_far + loss(glyph) >= limit { continue; }
- let cost = so_far + loss(glyph) + self.text_costs(&state, letters, has_gap)((class == Class::LETTER).then_some(glyph));
- if cost < limit {
+                    if so_far + loss(glyph) >= limit {
+                        continue;
+                    }
+                    let cost = so_far
+                        + loss(glyph)
+                        + self.text_costs(&state, letters, has_gap)((class == Class::LETTER).then_some(glyph));
+                    if cost < limit {
                         let next = supplied(state.situation.then(&Token::new(class, &[glyph]), has_gap, None), glyph);
                         self.lattice.link(
                             node,
@@ -160,8 +167,10 @@ impl<'a> Search<'a> {
         let (mut close, mut spaced) = (scorer.speller(letters, setting), scorer.speller(letters.then(b' '), setting));
         move |next| {
             let word = next.filter(|glyph| letters.script == Script::Data && !b"0123456789,-.&".contains(glyph));
-            let oddity = word.map_or(0.0, |glyph| scorer.words_in_data * if glyph.is_ascii_hexdigit() { 0.5 } else { 1.0 });
-            oddity + if has_gap && letters.heeds_gap_before(next) { close(Some(b' ')) + spaced(next) } else { close(next) }
+            let oddity =
+                word.map_or(0.0, |glyph| scorer.words_in_data * if glyph.is_ascii_hexdigit() { 0.5 } else { 1.0 });
+            oddity
+                + if has_gap && letters.heeds_gap_before(next) { close(Some(b' ')) + spaced(next) } else { close(next) }
         }
     }
 
@@ -181,7 +190,7 @@ impl<'a> Search<'a> {
             wanted.routine |= state.situation.role == Role::Routine;
             wanted.assembler |= state.situation.carry.in_assembler;
             wanted.reach = self.beam.reach;
- wanted.budget = wanted.budget.max(limit - so_far + knob(35, 4.0));
+            wanted.budget = wanted.budget.max(limit - so_far + knob(35, 4.0));
             in_code.push((node, outlook));
         }
         if in_code.is_empty() {
@@ -258,7 +267,11 @@ impl<'a> Search<'a> {
         }
         let falls_short = self.lens.spots[state.at].row_break.is_some_and(|row_break| row_break.falls_short);
         let is_usual = || self.scorer.cost_of_gap(&state.situation, token.class, true) < EITHER_WAY;
-        let parts_mnemonic = || state.situation.classes[0].is_mnemonic() && token.class.is_register() && self.scorer.cost_of_gap(&state.situation, Class::VARIABLE, true) < EITHER_WAY / 2.0;
+        let parts_mnemonic = || {
+            state.situation.classes[0].is_mnemonic()
+                && token.class.is_register()
+                && self.scorer.cost_of_gap(&state.situation, Class::VARIABLE, true) < EITHER_WAY / 2.0
+        };
         let spacing = match has_gap {
             false if parts_mnemonic() => return (Spacing::OneSpace, 1.0),
             true => Spacing::AsScanned,
@@ -293,7 +306,15 @@ impl<'a> Search<'a> {
             _ => None,
         };
         // Nothing checks a change to mere words, so it has to be the more convincing.
-        let caution = if letters.script == Script::Data { if lens.glyphs[state.at].is_ascii_digit() || lens.glyphs[state.at] == b',' { knob(76, 3.0) } else { knob(39, 0.5) } } else { knob(40, 3.5) };
+        let caution = if letters.script == Script::Data {
+            if lens.glyphs[state.at].is_ascii_digit() || lens.glyphs[state.at] == b',' {
+                knob(76, 3.0)
+            } else {
+                knob(39, 0.5)
+            }
+        } else {
+            knob(40, 3.5)
+        };
         let ordinary = spot.choices.iter().filter(|choice| closer.is_none_or(|closer| closer.1 != choice.glyph));
         let mut steps: Vec<(Class, Glyph, usize, f32)> = Vec::new();
         for choice in ordinary.take(TRIED) {
@@ -302,7 +323,17 @@ impl<'a> Search<'a> {
                 Class::LETTER,
                 choice.glyph,
                 choice.marks,
-                choice.cost + if is_changed { caution * if letters.script == Script::Data { ((choice.cost - knob(89, 2.0)) / knob(90, 3.0)).clamp(0.0, 1.0) } else { 1.0 } } else { 0.0 },
+                choice.cost
+                    + if is_changed {
+                        caution
+                            * if letters.script == Script::Data {
+                                ((choice.cost - knob(89, 2.0)) / knob(90, 3.0)).clamp(0.0, 1.0)
+                            } else {
+                                1.0
+                            }
+                    } else {
+                        0.0
+                    },
             ));
         }
         if let Some((class, glyph)) = closer {
@@ -311,12 +342,12 @@ impl<'a> Search<'a> {
         }
         steps.retain(|step| step.3.is_finite());
         let limits = [1, 2].map(|marks| self.limit((state.at + marks).min(lens.marks.len())));
- // A rival within a text has nothing to gain later, beyond its next few glyphs.
- let letter_limit = so_far + steps.first().map_or(0.0, |step| step.3) + knob(78, 8.0);
- steps.retain(|step| step.0 != Class::LETTER || so_far + step.3 <= letter_limit);
+        // A rival within a text has nothing to gain later, beyond its next few glyphs.
+        let letter_limit = so_far + steps.first().map_or(0.0, |step| step.3) + knob(78, 8.0);
+        steps.retain(|step| step.0 != Class::LETTER || so_far + step.3 <= letter_limit);
         for (has_gap, spacing, spacing_cost) in self.text_spacings(&state, letters.script).into_iter().flatten() {
             let mut cost_of = self.text_costs(&state, letters, has_gap);
- for &(class, glyph, marks, misreading) in &steps {
+            for &(class, glyph, marks, misreading) in &steps {
                 let mut cost = so_far + spacing_cost + misreading;
                 if cost <= limits[marks - 1] {
                     cost += cost_of((class == Class::LETTER).then_some(glyph));

@@ -181,7 +181,10 @@ impl Situation {
     /// Whether an `=` here would start a value, not a comparison.
     pub fn awaits_value(&self) -> bool {
         let frame = self.frame();
-        self.role == Role::Statement || (!frame.compared && frame.argument == 0 && matches!(frame.head, Class::ASSIGNMENT | Class(token::FOR | token::DEF)))
+        self.role == Role::Statement
+            || (!frame.compared
+                && frame.argument == 0
+                && matches!(frame.head, Class::ASSIGNMENT | Class(token::FOR | token::DEF)))
     }
 
     fn may_start_statement(&self) -> bool {

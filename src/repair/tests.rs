@@ -1,1 +1,190 @@
-//! Tests.
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::weights::{SIGNATURE, VERSION, Weights};
+use super::*;
+use crate::progress::Progress;
+
+const ORCHARD: &str = "\
+10 REM Orchard
+20 MODE 5:VDU 23,1,0;0;0;0;
+30 DIM height%(9),fruit$(3)
+40 basket%=0:ladder%=4
+50 FOR tree%=1 TO 9
+60 height%(tree%)=RND(20)+5
+70 PROCplant(tree%,height%(tree%))
+80 NEXT tree%
+90 REPEAT
+100 key$=GET$
+110 IF key$=\"L\" THEN ladder%=ladder%+1
+120 IF FNreach(ladder%)>10 THEN basket%=basket%+1
+130 PRINT TAB(0,1);\"You have picked \";basket%
+140 UNTIL basket%>=12
+150 GOTO 40
+160 DEF PROCplant(place%,top%)
+170 GCOL 0,2:MOVE place%*128,0
+180 DRAW place%*128,top%*32
+190 ENDPROC
+200 DEF FNreach(rungs%)=rungs%*2
+210 DIM code% 40:oswrch=&FFEE
+220 FOR pass%=0 TO 2 STEP 2:P%=code%
+230 [OPT pass%
+240 .again LDA #42
+250 JSR oswrch
+260 DEX:BNE again
+270 RTS
+280 ]:NEXT
+290 READ wait%,pitch%
+300 SOUND 1,-15,pitch%,wait%
+310 DATA 10,200,30,100,20,150";
+
+/// The readings of a row that takes the place of the orchard's line of that number.
+fn readings_of(row: &str) -> Readings {
+    let number = |row: &str| row.split(' ').next().map(str::to_owned);
+    let index = ORCHARD.lines().position(|line| number(line) == number(row)).unwrap();
+    Context::new(ORCHARD.lines().enumerate().map(|(at, line)| if at == index { row } else { line })).readings(index)
+}
+
+#[track_caller]
+fn assert_mended(rows: &[&str]) {
+    for row in rows {
+        let best = readings_of(row).best().text.replace(' ', "");
+        assert!(ORCHARD.lines().any(|line| line.replace(' ', "") == best), "{row} became {best}");
+    }
+}
+
+fn restored(scan: &str) -> Vec<Readings> {
+    let line = |row: &str| {
+        let (number, body) = row.split_at(row.find(' ').unwrap());
+        Line { number: number.parse().ok(), prefix: number.into(), scanned: body.into(), ..Line::default() }
+    };
+    read_together(vec![scan.lines().map(line).collect()], &Progress::default()).unwrap().remove(0)
+}
+
+fn text_of(readings: &[Readings]) -> String {
+    readings.iter().map(|readings| readings.best().text.as_str()).collect::<Vec<_>>().join("\n")
+}
+
+/// The orchard, with enough wrong with it to be taken for a scan.
+fn scanned_orchard() -> String {
+    ORCHARD
+        .replace("RND(20)", "RND{2O)")
+        .replace("ENDPROC", "ENDPRQC")
+        .replace("\"L\"", "“L”")
+        .replace(" TO 9", " T0 9")
+}
+
+#[test]
+fn keywords_signs_and_digits_are_mended() {
+    assert_mended(&["190 ENDPRGC", "90 REPAT", "170 GCOL O,2:M0VE place%*128,O", "60 height%(tree%)=RND{20}+5"]);
+    assert_mended(&["180 DRAW place%¥128,top%*¥32", "300 SOUND 1,—15,pitch%,wait%", "150 GOTO 4O"]);
+}
+
+#[test]
+fn names_are_mended_from_the_rest_of_the_program() {
+    assert_mended(&["140 UNTIL bas ket %>=12", "140 UNTIL basket>=12", "100 keyS=GETS", "80 NEXT tree¥"]);
+    assert_mended(&["70 PROCp1ant(tree%,height% (tree%))", "120 IF FNreach(1adder%)>10 THEN basket%=basketh+1"]);
+}
+
+#[test]
+fn arities_and_vdu_counts_supply_what_is_lost() {
+    assert_mended(&["70 PROCplant(tree% height%(tree%))", "20 MODE 5:VDU 23,1,0;0:0;0;"]);
+}
+
+#[test]
+fn quotes_are_mended() {
+    assert_mended(&["110 IF key$=“L” THEN ladder%=ladder%+1", "130 PRINT TAB(0,1);\"You have picked ™;basket%"]);
+    assert_mended(&["110 IF key$=\"L' THEN ladder%=ladder%+1"]);
+}
+
+#[test]
+fn assembler_and_data_are_mended() {
+    assert_mended(&["250 ISR oswrch", "260 DEX:BNE agaln", "240 .again LDA #4Z", "310 DATA 1O,200,3O,l00,20,150"]);
+}
+
+#[test]
+fn a_clean_program_stands_as_it_is() {
+    let readings = restored(ORCHARD);
+    assert_eq!(text_of(&readings), ORCHARD);
+    assert!(readings.iter().all(|readings| readings.verdict == Verdict::AsItStands && readings.reason.is_empty()));
+}
+
+#[test]
+fn in_a_clean_program_only_a_plain_slip_is_safe_to_mend() {
+    assert_eq!(readings_of("190 ENDPRGC").verdict, Verdict::Safe);
+    for row in ["270 TSB &70", "140 UNTIL baskets%>=12", "90 WHILE basket%<12"] {
+        assert_ne!(readings_of(row).verdict, Verdict::Safe, "{row}");
+    }
+}
+
+#[test]
+fn in_a_scan_sure_fixes_are_safe_and_nonsense_is_a_question() {
+    let readings = restored(&scanned_orchard().replace("GOTO 40", "}{ ~~ k ; ) ("));
+    assert_eq!(readings[4].verdict, Verdict::Safe);
+    assert_eq!(readings[14].verdict, Verdict::Question);
+    assert!(readings[14].doubt > readings[4].doubt && !readings[14].reason.is_empty());
+}
+
+#[test]
+fn a_name_that_is_misread_again_and_again_gives_way_to_its_twin() {
+    let scan =
+        scanned_orchard().replace("ladder%=ladder%", "1adder%=1adder%").replace("basket%=basket%", "basketX=basketX");
+    assert_eq!(text_of(&restored(&scan)), ORCHARD);
+}
+
+#[test]
+fn the_page_can_overrule_a_digit() {
+    let line = |confidence: f32| {
+        let sure = Sighting { confidence: Some(0.999), alternatives: Vec::new() };
+        let mut sightings = vec![sure; "PLOT 35,0,0".len()];
+        sightings[5] = Sighting { confidence: Some(confidence), alternatives: vec![('8', 1.0 - confidence)] };
+        Line {
+            scanned: "PLOT 35,0,0".into(),
+            evidence: Evidence { sightings, ..Evidence::default() },
+            ..Line::default()
+        }
+    };
+    let best = |confidence| Context::of_lines(vec![line(confidence)]).readings(0).best().text.clone();
+    assert_eq!([best(0.55), best(0.9999)], ["PLOT 85,0,0", "PLOT 35,0,0"]);
+}
+
+#[test]
+fn escapes_and_spacing_come_through_untouched() {
+    let row = "130   PRINT  TAB{0,1);\"«129»You  have £ \";basket%  ";
+    assert_eq!(readings_of(row).best().text, row.replace('{', "("));
+}
+
+#[test]
+fn an_overlong_line_is_left_alone() {
+    let row = format!("90 {}", "(".repeat(1_000_000));
+    let readings = readings_of(&row);
+    assert!(readings.verdict == Verdict::Question && readings.best().text == row);
+}
+
+#[test]
+fn reading_can_be_cancelled() {
+    let progress = Progress::default();
+    progress.cancel();
+    assert!(read_together(vec![vec![Line::default()]], &progress).is_err());
+}
+
+#[test]
+fn weights_of_another_version_or_cut_short_are_refused() {
+    let mut bytes = include_bytes!("weights.bin").to_vec();
+    assert!(Weights::from_bytes(&bytes[..bytes.len() / 2]).is_none());
+    bytes[SIGNATURE.len()] = VERSION + 1;
+    assert!(Weights::from_bytes(&bytes).is_none());
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_text_has_ranked_readings(bodies in prop::collection::vec("([ -~]|[“¥£é«»\t\u{81}]|«12»|PROC|DATA|VDU|FOR|\\(\\(){0,16}", 1..5)) {
+        let scan: Vec<String> = bodies.iter().zip(1..).map(|(body, number)| format!("{number} {body}")).collect();
+        for readings in restored(&scan.join("\n")) {
+            prop_assert!(readings.all.is_sorted_by(|a, b| a.cost <= b.cost) && !readings.all.is_empty());
+            prop_assert!((0.0..=1.0).contains(&readings.doubt));
+        }
+    }
+}

@@ -52,9 +52,9 @@ impl Class {
     pub const UNEQUAL: Self = Self::sign("<>");
     pub const PLUS: Self = Self::sign("+");
     pub const MINUS: Self = Self::sign("-");
- pub const SLASH: Self = Self::sign("/");
- pub const POWER: Self = Self::sign("^");
- pub const STAR: Self = Self::sign("*");
+    pub const SLASH: Self = Self::sign("/");
+    pub const POWER: Self = Self::sign("^");
+    pub const STAR: Self = Self::sign("*");
     pub const QUERY: Self = Self::sign("?");
     pub const PLING: Self = Self::sign("!");
     pub const DOLLAR: Self = Self::sign("$");

@@ -66,7 +66,13 @@ impl Trie {
 
     /// Offers each word that may have been printed from `start`, with where it ends and the cost of the misreading.
     /// A word may be offered more than once.
-    pub fn search<'a>(&'a self, lens: &Lens, start: usize, wanted: Wanted, mut offer: impl FnMut(&'a Token, usize, f32)) {
+    pub fn search<'a>(
+        &'a self,
+        lens: &Lens,
+        start: usize,
+        wanted: Wanted,
+        mut offer: impl FnMut(&'a Token, usize, f32),
+    ) {
         let mut walkers = vec![Walker { node: 0, at: start, matched: 0, last: 0, cost: 0.0 }];
         while let Some(Walker { node, at, matched, last, cost }) = walkers.pop() {
             if at > start {

@@ -9,13 +9,14 @@ use super::changes::word_changes;
 use super::channel::Channel;
 use super::context::Line;
 use super::doubt::{self, Signs};
+use super::glyph::Glyph;
 use super::knowledge::Knowledge;
 use super::lattice::Path;
 use super::situation::{Carry, Script, Situation};
-use super::glyph::Glyph;
 use super::split::{Placed, Split};
 use super::token::Class;
 use super::{knob, observed, syntax};
+use crate::language::{keywords, notation};
 
 /// How many readings are kept.
 const OFFERED: usize = 6;
@@ -53,9 +54,9 @@ pub struct Readings {
     pub doubt: f32,
     /// Why the line was changed or is doubted, in sentences. Empty if it is neither.
     pub reason: String,
- #[cfg(feature = "workshop")]
- #[serde(skip)]
- pub(super) signs: Signs,
+    #[cfg(feature = "workshop")]
+    #[serde(skip)]
+    pub(super) signs: Signs,
 }
 
 impl Readings {
@@ -65,7 +66,14 @@ impl Readings {
 
     pub(super) fn too_long(text: String) -> Self {
         let all = vec![Reading { text, cost: 0.0, chance: 1.0, is_sound: false }];
-        Self { all, verdict: Verdict::Question, doubt: 1.0, reason: "The line is far too long for the machine.".into(), #[cfg(feature = "workshop")] signs: Signs::default() }
+        Self {
+            all,
+            verdict: Verdict::Question,
+            doubt: 1.0,
+            reason: "The line is far too long for the machine.".into(),
+            #[cfg(feature = "workshop")]
+            signs: Signs::default(),
+        }
     }
 }
 
@@ -84,9 +92,9 @@ pub struct Case<'a> {
     pub channel: &'a Channel,
     /// The document has plainly been through OCR.
     pub is_damaged: bool,
- /// The share of its lines that are not BASIC as scanned.
- pub damage: f32,
- pub near_respellings: &'a FxHashMap<u32, f32>,
+    /// The share of its lines that are not BASIC as scanned.
+    pub damage: f32,
+    pub near_respellings: &'a FxHashMap<u32, f32>,
 }
 
 /// The same for readings that differ only in spacing, or if not `with_words`, also in what their messages say.
@@ -108,6 +116,19 @@ pub fn signature(split: &Split, with_words: bool) -> u64 {
     hasher.finish()
 }
 
+/// In a text with no other damage, a faulty line may be the author's own, or meant for another machine. Only a
+/// character that no machine has, or a long keyword with a letter amiss, is plainly a slip.
+fn is_plain_slip(scanned: &Ranked, best: &Ranked) -> bool {
+    const LONG: usize = 5;
+    let is_slip = |(before, after): &(String, String)| {
+        let is_long_keyword = keywords::KEYWORDS.iter().any(|keyword| {
+            keyword.name.len() >= LONG && after.starts_with(keyword.name) && !before.starts_with(keyword.name)
+        });
+        is_long_keyword || before.contains(['{', '}']) || notation::foreign_characters(before).next().is_some()
+    };
+    scanned.fault.is_some() && word_changes(&scanned.text, &best.text).iter().all(is_slip)
+}
+
 /// Any name after a star may be a file to run, but few are.
 fn has_strange_command(split: &Split) -> bool {
     const USUAL: &str = "ACCESS ADFS BACKUP BASIC BUILD CAT CDIR CLOSE CODE COMPACT COPY DELETE DESTROY DIR DISC DISK DRIVE DUMP \
@@ -117,7 +138,8 @@ fn has_strange_command(split: &Split) -> bool {
     let command: Vec<Glyph> = letters.flat_map(|(_, placed)| placed.token.glyphs.clone()).collect();
     let word = command.split(|glyph| !glyph.is_ascii_uppercase()).next().unwrap_or_default();
     let is_abbreviated = matches!(command.get(word.len()), Some(b'.' | b'/' | b'|'));
-    let is_usual = |usual: &str| word.starts_with(usual.as_bytes()) || (is_abbreviated && usual.as_bytes().starts_with(word));
+    let is_usual =
+        |usual: &str| word.starts_with(usual.as_bytes()) || (is_abbreviated && usual.as_bytes().starts_with(word));
     !command.is_empty() && !USUAL.split_whitespace().any(is_usual)
 }
 
@@ -125,7 +147,8 @@ impl Case<'_> {
     fn weigh(&self, Path { text, cost, entry }: Path) -> Ranked {
         let split = Split::new(&text, entry);
         let syntax::Syntax { fault, is_odd } = syntax::check(&text, entry.in_assembler);
-        let cost = cost + knob(86, 4.0) * f32::from(has_strange_command(&split)) + if is_odd { knob(54, 1.5) } else { 0.0 };
+        let cost =
+            cost + knob(86, 4.0) * f32::from(has_strange_command(&split)) + if is_odd { knob(54, 1.5) } else { 0.0 };
         let cost =
             cost + self.knowledge.cost_of_shape(self.index, &split) + if fault.is_some() { knob(48, 5.0) } else { 0.0 };
         Ranked { text, cost, split, fault }
@@ -164,14 +187,16 @@ impl Case<'_> {
         let signs = self.signs(ranked, !unset.is_empty() || lost_line.is_some());
         let in_words = (1.0 - 1.0 / total) * knob(50, 0.1);
         let floor = if best.fault.is_some() { 0.5 } else { in_words };
-        let doubt = signs.doubt().max(floor);
+        // The signs were weighed on scans. In a text that shows no other damage, only a faulty line is in doubt.
+        let relevance = if scanned.fault.is_some() || self.is_damaged { 1.0 } else { knob(92, 0.15) };
+        let doubt = (signs.doubt() * relevance).max(floor);
 
         // Spacing that means nothing is not worth a change.
         let is_same = signature(&best.split, true) == signature(&scanned.split, true)
             && best.fault.is_some() == scanned.fault.is_some()
             && (!self.is_damaged || best.text == scanned.text);
-        let is_sure = doubt < knob(52, 0.12);
-        let is_warranted = self.is_damaged || (scanned.fault.is_some() && doubt < knob(53, 0.05));
+        let is_sure = doubt < knob(52, 0.2);
+        let is_warranted = self.is_damaged || is_plain_slip(&scanned, best);
         let verdict = match (is_same, is_sure) {
             (true, true) => Verdict::AsItStands,
             (false, true) if is_warranted => Verdict::Safe,
@@ -202,7 +227,14 @@ impl Case<'_> {
                 reasons.push("Much of the line was misread.".into());
             }
         }
-        Readings { all, verdict, doubt, reason: reasons.join(" "), #[cfg(feature = "workshop")] signs }
+        Readings {
+            all,
+            verdict,
+            doubt,
+            reason: reasons.join(" "),
+            #[cfg(feature = "workshop")]
+            signs,
+        }
     }
 
     fn signs(&self, ranked: &[Ranked], is_dangling: bool) -> Signs {
@@ -210,9 +242,14 @@ impl Case<'_> {
         const ORDINARY: f32 = 1.2;
         let best = &ranked[0];
         let code = signature(&best.split, false);
-        let rivals: Vec<f32> = ranked.iter().filter(|rival| signature(&rival.split, false) != code).map(|rival| rival.cost).collect();
+        let rivals: Vec<f32> =
+            ranked.iter().filter(|rival| signature(&rival.split, false) != code).map(|rival| rival.cost).collect();
         let pooled = |temperature: f32| rivals.iter().map(|cost| ((best.cost - cost) / temperature).exp()).sum();
-        let is_prose = |situation: &Situation| situation.text.is_some_and(|letters| matches!(letters.script, Script::Quoted | Script::Remark | Script::Comment));
+        let is_prose = |situation: &Situation| {
+            situation
+                .text
+                .is_some_and(|letters| matches!(letters.script, Script::Quoted | Script::Remark | Script::Comment))
+        };
         let in_code = best.split.steps(|_| None).filter(|(situation, _)| !is_prose(situation));
         let glyphs: Vec<Glyph> = in_code.flat_map(|(_, placed)| placed.token.glyphs.iter().copied()).collect();
         let hides = |&read: &Glyph| {

@@ -58,7 +58,10 @@ impl Weights {
         let cost = match answer {
             Some(answer) if length >= DENSE => entries[usize::from(answer)],
             _ if length >= DENSE => UNSEEN,
-            _ => entries.as_chunks::<2>().0[..length].iter().find(|pair| Some(pair[0]) == answer).map_or(UNSEEN, |pair| pair[1]),
+            _ => entries.as_chunks::<2>().0[..length]
+                .iter()
+                .find(|pair| Some(pair[0]) == answer)
+                .map_or(UNSEEN, |pair| pair[1]),
         };
         self.chance_of_cost[usize::from(cost)] + self.chance_of_cost[usize::from(place.leftover)] * broader
     }

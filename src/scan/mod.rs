@@ -8,6 +8,8 @@ mod restore;
 pub mod review;
 #[cfg(feature = "gui")]
 pub mod ruling;
+#[cfg(test)]
+mod tests;
 
 pub use document::Document;
 pub use record::Record;

@@ -107,7 +107,9 @@ impl Misreading {
             None => Grounds::Safe,
         };
         let row = line.scanned.rows().first().map(|row| row + 1);
-        (scanned != printed).then_some(Self { line: line.number(), row, scanned, printed, grounds })
+        let is_unnumbered = line.scanned.number_as_scanned.is_empty() && !line.scanned.number_is_doubtful;
+        let is_same = scanned == printed || (is_unnumbered && scanned == line.text(applied).trim());
+        (!is_same).then_some(Self { line: line.number(), row, scanned, printed, grounds })
     }
 }
 

@@ -50,7 +50,7 @@ pub fn restore(document: &Document, progress: &Progress) -> Result<Restoration, 
     let to_repair = |line: &ScannedLine| repair::Line {
         number: Some(line.number),
         number_as_scanned: line.number_as_scanned.clone(),
- scanned: line.text.clone(),
+        scanned: line.text.clone(),
         evidence: evidence(document, line),
         ..repair::Line::default()
     };

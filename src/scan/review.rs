@@ -92,11 +92,11 @@ impl RestoredLine {
     }
 
     #[cfg(feature = "workshop")]
- pub fn readings(&self) -> &Readings {
- &self.readings
-}
+    pub fn readings(&self) -> &Readings {
+        &self.readings
+    }
 
- pub fn number(&self) -> u16 {
+    pub fn number(&self) -> u16 {
         self.decision.as_ref().map_or(self.scanned.number, |decision| decision.number)
     }
 
@@ -256,7 +256,7 @@ impl RestoredListing {
         let to_repair = |line: &RestoredLine| repair::Line {
             number: Some(line.number()),
             prefix: String::new(),
- number_as_scanned: line.scanned.number_as_scanned.clone(),
+            number_as_scanned: line.scanned.number_as_scanned.clone(),
             scanned: line.scanned.text.clone(),
             evidence: line.evidence.clone(),
             reading: Some(line.text(Applied::Guesses).to_owned()),

@@ -1,5 +1,6 @@
 //! The maintainers' tools: training, benchmarks and fuzzing. Outside the compatibility promise.
 
+mod calibrate;
 mod cpu;
 mod differential;
 #[cfg(feature = "gui")]
@@ -8,7 +9,6 @@ pub mod fuzz;
 mod history;
 #[cfg(feature = "gui")]
 mod keystroke;
-mod calibrate;
 mod train;
 
 use std::process::ExitCode;
@@ -32,8 +32,8 @@ enum Tool {
     Keystroke(keystroke::Args),
     /// Train the weights by which misread lines are repaired
     Train(train::Args),
- /// Fit the chance that a repaired line is wrong
- Calibrate(calibrate::Args),
+    /// Fit the chance that a repaired line is wrong
+    Calibrate(calibrate::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -46,6 +46,6 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "gui")]
         Tool::Keystroke(args) => keystroke::run(args),
         Tool::Train(args) => train::exit_code(train::run(&args)),
- Tool::Calibrate(args) => train::exit_code(calibrate::run(&args)),
+        Tool::Calibrate(args) => train::exit_code(calibrate::run(&args)),
     }
 }

@@ -4,6 +4,7 @@ mod architecture;
 mod check;
 mod convert;
 mod run;
+mod fix;
 
 use std::fs;
 use std::process::Command;

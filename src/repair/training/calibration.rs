@@ -44,5 +44,9 @@ pub fn report(outcomes: &[Outcome]) -> String {
         let (count, wrong) = (within().count(), within().filter(|outcome| outcome.is_wrong).count());
         format!("doubt from {:.2}: {wrong} of {count} lines are wrong\n", bounds[0])
     };
-    format!("{}weights for src/repair/doubt.rs: {:.2?}", LEVELS.windows(2).map(level).collect::<String>(), fit(outcomes))
+    format!(
+        "{}weights for src/repair/doubt.rs: {:.2?}",
+        LEVELS.windows(2).map(level).collect::<String>(),
+        fit(outcomes)
+    )
 }

@@ -92,7 +92,9 @@ fn kinships(pages: &[Vec<Pair>], channel: &Channel) -> Vec<Kinship> {
             let counts = (0..GLYPHS as Glyph).map(|read| (read, habits.swaps.get(read, printed)));
             let wrong: Vec<_> = counts.filter(|&(read, count)| read != printed && count > 0.0).collect();
             let total: f32 = wrong.iter().map(|(_, count)| count).sum();
-            for (&(seen, times), &(also, count)) in wrong.iter().flat_map(|one| wrong.iter().map(move |other| (one, other))) {
+            for (&(seen, times), &(also, count)) in
+                wrong.iter().flat_map(|one| wrong.iter().map(move |other| (one, other)))
+            {
                 let others = count - f32::from(seen == also);
                 *together.entry((printed, seen)).or_default().entry(also).or_default() += times * others / total;
             }
@@ -135,7 +137,8 @@ fn first_guess() -> Channel {
         doubles,
         losses: vec![6.5; GLYPHS],
         strays: vec![8.5; GLYPHS],
-        mergers: Vec::new(), kinships: Vec::new(),
+        mergers: Vec::new(),
+        kinships: Vec::new(),
         tidiness: 0.0,
     };
     for (read, printed) in look_alikes() {
@@ -148,7 +151,7 @@ fn first_guess() -> Channel {
 
 /// OCR may drop a row or split one, so each row that it gives is tried against the next few that were printed.
 fn pair_rows(page: &Page, channel: &Channel) -> Vec<Pair> {
- const REACH: usize = 5;
+    const REACH: usize = 5;
     let rows = |text: &str| text.lines().map(observed::glyphs).filter(|row| !row.is_empty()).collect::<Vec<_>>();
     let printed = rows(&page.printed);
     let mut next = 0;
