@@ -1,7 +1,7 @@
 //! The tokens that may have been printed at one place in a line.
 
+use super::channel;
 use super::glyph::Glyph;
-use super::knob;
 use super::lens::Lens;
 use super::scorer::{Scorer, Standing};
 use super::situation::{Letters, Script, Situation};
@@ -9,6 +9,15 @@ use super::split;
 use super::token::{Class, Token};
 use super::trie::VOCABULARY;
 use crate::language::is_name_byte;
+
+/// What it costs to change any token, and what more it costs if the marks make as good a one of its kind.
+const RELUCTANCE: f32 = 1.0;
+const RELUCTANCE_FOR_NAMES: f32 = 2.0;
+const RELUCTANCE_FOR_SYMBOLS: f32 = 2.0;
+/// How much dearer than the best a partly spelt word may be.
+const SPELLING_BEAM: f32 = 8.0;
+/// The most that the misreadings in a new word may cost, with a little more for a long one.
+const SPELLING_ALLOWANCE: f32 = 10.0;
 
 pub struct Candidate {
     pub token: Token,
@@ -81,9 +90,7 @@ pub fn at(lens: &Lens, scorer: &Scorer, start: usize, wanted: Wanted) -> Vec<Can
     }
     let is_good = !plain.class.is_name() || scorer.lexicon.names.get(&plain.id).is_some_and(|name| name.is_attested());
     for word in &mut found {
-        let strangeness = ((word.misreading - knob(89, 2.0)) / knob(90, 3.0)).clamp(0.0, 1.0);
-        word.misreading +=
-            strangeness * reluctance(&word.token, &lens.glyphs[start..word.end], is_good.then_some(&plain));
+        word.misreading += reluctance(word, &lens.glyphs[start..word.end], is_good.then_some(&plain));
     }
     found.sort_by(|a, b| a.misreading.total_cmp(&b.misreading));
     let weigh = |Found { token, end, misreading, spelling }| Candidate {
@@ -97,7 +104,7 @@ pub fn at(lens: &Lens, scorer: &Scorer, start: usize, wanted: Wanted) -> Vec<Can
 
 /// What it costs to doubt the scan at all. The model of BASIC is too sure of what is usual, and would otherwise turn
 /// good but unusual code into the commonplace. `plain` is what the marks say as they stand, if that makes sense.
-fn reluctance(token: &Token, marks: &[Glyph], plain: Option<&Token>) -> f32 {
+fn reluctance(Found { token, misreading, .. }: &Found, marks: &[Glyph], plain: Option<&Token>) -> f32 {
     if token.glyphs == marks {
         return 0.0;
     }
@@ -107,20 +114,15 @@ fn reluctance(token: &Token, marks: &[Glyph], plain: Option<&Token>) -> f32 {
             marks.iter().all(|glyph| b"0123456789.".contains(glyph))
                 || (marks[0] == b'&' && marks[1..].iter().all(|&glyph| split::is_hex_digit(glyph)))
         }
-        class if class.is_name() => plain.is_some_and(|plain| plain.class == class && plain.glyphs == marks),
+
         class if class.keyword().is_some() => {
             plain.is_some_and(|plain| plain.class.keyword().is_some() && plain.glyphs == marks)
         }
         _ => marks.iter().chain(&token.glyphs).all(is_operator),
     };
-    knob(72, 1.0)
-        + if !is_like_for_like {
-            0.0
-        } else if token.class.is_name() {
-            knob(73, 0.5)
-        } else {
-            knob(74, 2.0)
-        }
+    let spoils_name = plain.is_some_and(|plain| plain.class.is_name() && marks.len() <= plain.glyphs.len());
+    let reluctance = RELUCTANCE + f32::from(is_like_for_like) * RELUCTANCE_FOR_SYMBOLS;
+    channel::strangeness(*misreading) * reluctance + f32::from(spoils_name) * RELUCTANCE_FOR_NAMES
 }
 
 /// The words that need not be known beforehand.
@@ -184,14 +186,14 @@ impl Partial {
 /// A small beam search for new words of one shape.
 fn spell_out(lens: &Lens, scorer: &Scorer, start: usize, shape: Shape, budget: f32, found: &mut Vec<Found>) {
     const LONGEST: usize = 32;
-    let (kept, tried) = if shape.script() == Script::Name { (knob(28, 3.0) as usize, 4) } else { (6, 6) };
+    let (kept, tried) = if shape.script() == Script::Name { (3, 4) } else { (6, 6) };
     let empty = Partial { glyphs: Vec::new(), letters: Letters::start(shape.script()), misreading: 0.0, spelling: 0.0 };
     // Those that end at this mark, the next, and the one after.
     let mut beams = [vec![empty], Vec::new(), Vec::new()];
     for at in start..=lens.spots.len().min(start + LONGEST) {
         let mut beam = std::mem::take(&mut beams[0]);
         beam.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
-        let limit = beam.first().map_or(0.0, Partial::cost) + knob(29, 8.0);
+        let limit = beam.first().map_or(0.0, Partial::cost) + SPELLING_BEAM;
         for partial in beam.iter().take(kept).take_while(|partial| partial.cost() <= limit) {
             let mut speller = scorer.speller(partial.letters, 0);
             let is_closed = matches!(partial.glyphs.last(), Some(b'$' | b'('));
@@ -203,7 +205,7 @@ fn spell_out(lens: &Lens, scorer: &Scorer, start: usize, shape: Shape, budget: f
             }
             let Some(spot) = lens.spots.get(at) else { continue };
             let so_far = partial.misreading + if at > start { lens.cost_of_gap_within(at) } else { 0.0 };
-            let most = budget.min(knob(30, 10.0) + partial.glyphs.len().min(4) as f32);
+            let most = budget.min(SPELLING_ALLOWANCE + partial.glyphs.len().min(4) as f32);
             let affordable = spot.choices.iter().take_while(|choice| so_far + choice.cost < most);
             for choice in affordable.filter(|choice| shape.allows(&partial.glyphs, choice.glyph)).take(tried) {
                 let (letters, spelling) = match choice.glyph {

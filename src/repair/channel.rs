@@ -6,6 +6,13 @@ use super::weights::Reader;
 /// The cost of what cannot happen.
 pub const NEVER: f32 = 20.0;
 
+/// From 0 for a misreading that the scan makes all the time, to 1 for one that needs some believing.
+pub fn strangeness(cost: f32) -> f32 {
+    const HABITUAL: f32 = 2.0;
+    const STRANGE: f32 = 5.0;
+    ((cost - HABITUAL) / (STRANGE - HABITUAL)).clamp(0.0, 1.0)
+}
+
 /// A value for each pair of a glyph that was read and a glyph that was printed.
 #[derive(Clone)]
 pub struct Table(pub Vec<f32>);

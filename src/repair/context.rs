@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::changes::word_changes;
 use super::channel::Channel;
 use super::habits::{self, Habits};
-use super::knob;
 use super::knowledge::{Knowledge, LONGEST_LINE};
 use super::lens::Lens;
 use super::observed::{self, Evidence};
@@ -18,6 +17,11 @@ use super::verdict::{Case, Readings};
 use super::weights::Weights;
 use crate::language::rows;
 use crate::progress::{Cancelled, Progress};
+
+const QUICK: Beam = Beam { width: 12.0, size: 9, reach: 0.0 };
+const THOROUGH: Beam = Beam { width: 19.0, size: 20, reach: 5.0 };
+/// A line whose misreadings cost more than this is searched again, thoroughly.
+const MUCH_MISREAD: f32 = 14.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Line {
@@ -55,8 +59,6 @@ struct Damage {
     channel: Channel,
     /// Enough lines are faulty that the text must have come through OCR.
     is_evident: bool,
-    /// The share of the lines that are not BASIC as scanned.
-    share: f32,
 }
 
 impl Damage {
@@ -67,11 +69,11 @@ impl Damage {
         let lines = lines.filter(|line| line.scanned.len().max(line.text().len()) <= LONGEST_LINE);
         let faulty: Vec<&Line> = lines.clone().filter(|line| !is_sound(&line.scanned)).collect();
         let count = lines.clone().count() as f32;
-        let share = faulty.len() as f32 / (count + 2.0);
+
         let is_evident = shows_damage(&lines.clone().collect::<Vec<_>>(), &faulty);
         if lines.clone().all(|line| line.reading.is_none()) {
             let noise = (faulty.len() as f32 + 0.3) / (count + 2.0) / USUALLY_FAULTY;
-            return Self { channel: habits::scaled(usual, noise), is_evident, share };
+            return Self { channel: habits::scaled(usual, noise), is_evident };
         }
         let mut habits = Habits::default();
         for line in lines.filter(|line| line.is_settled || is_sound(line.text())) {
@@ -83,7 +85,7 @@ impl Damage {
                 habits.count_line(usual, printed.as_bytes(), &read, 1.0);
             }
         }
-        Self { channel: habits.channel(usual), is_evident, share }
+        Self { channel: habits.channel(usual), is_evident }
     }
 }
 
@@ -157,15 +159,14 @@ impl Context {
             knowledge,
             channel: &damage.channel,
             is_damaged: damage.is_evident,
-            damage: damage.share,
+
             near_respellings: &self.near_respellings,
         };
         let rank = |beam| case.rank(search::search(&lens, &scorer, neighbours, beam).paths(&lens));
-        let mut ranked = rank(Beam { width: knob(43, 12.0), size: knob(44, 10.0) as usize, reach: 0.0 });
-        if is_thorough
-            && ranked.first().is_none_or(|best| best.fault.is_some() || case.misreading(best) > knob(75, 14.0))
+        let mut ranked = rank(QUICK);
+        if is_thorough && ranked.first().is_none_or(|best| best.fault.is_some() || case.misreading(best) > MUCH_MISREAD)
         {
-            ranked = rank(Beam { width: knob(45, 20.0), size: knob(46, 24.0) as usize, reach: 5.0 });
+            ranked = rank(THOROUGH);
         }
         let mut readings = case.judge(&ranked, neighbours.entry);
         readings.all.iter_mut().for_each(|reading| reading.text.insert_str(0, &line.prefix));
@@ -196,12 +197,12 @@ impl Context {
 /// The first pass takes the lines that are plainly faulty, the second all, and the rest those still in doubt.
 pub fn read_together(programs: Vec<Vec<Line>>, progress: &Progress) -> Result<Vec<Vec<Readings>>, Cancelled> {
     const BEYOND_DOUBT: f32 = 0.02;
-    let passes = knob(47, 3.0) as usize;
-    let total = passes * programs.iter().map(Vec::len).sum::<usize>();
+    const PASSES: usize = 3;
+    let total = PASSES * programs.iter().map(Vec::len).sum::<usize>();
     let mut found: Vec<Vec<Option<Readings>>> = programs.iter().map(|lines| vec![None; lines.len()]).collect();
     let mut contexts: Vec<Context> = programs.into_iter().map(Context::of_lines).collect();
     let mut done = 0;
-    for pass in 0..passes {
+    for pass in 0..PASSES {
         let damage = Arc::new(Damage::of(contexts.iter().flat_map(|context| &context.lines)));
         for (context, found) in contexts.iter_mut().zip(&mut found) {
             context.damage = Arc::clone(&damage).into();
@@ -219,7 +220,7 @@ pub fn read_together(programs: Vec<Vec<Line>>, progress: &Progress) -> Result<Ve
                     }
                 };
                 if is_due {
-                    let readings = context.read(index, pass + 1 == passes);
+                    let readings = context.read(index, pass + 1 == PASSES);
                     context.adopt(index, &readings.best().text[context.lines[index].prefix.len()..]);
                     *found = Some(readings);
                 }

@@ -1,12 +1,11 @@
 //! The chance that a reading is wrong, from the signs that go with wrong readings.
 
 use super::glyph::Glyph;
-use super::memory::cost_of;
 
-pub const SIGNS: usize = 13;
+pub const SIGNS: usize = 12;
 
 /// Fitted by `listo-workshop calibrate`, in the order of [`Signs::values`].
-const WEIGHTS: [f32; SIGNS] = [0.75, 0.42, 0.24, 0.12, -0.20, 0.81, 1.14, 0.50, -0.27, 0.13, 0.06, -0.03, 0.38];
+const WEIGHTS: [f32; SIGNS] = [0.52, 0.38, 0.18, 0.22, -0.19, 0.73, 1.45, 1.51, 0.12, 0.07, -0.05, 0.08];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Signs {
@@ -21,8 +20,7 @@ pub struct Signs {
     pub unread: f32,
     /// How nearly one of its names was spelt otherwise throughout the program, from 0 to 1.
     pub respelling: f32,
-    /// The share of the document's lines that are not BASIC as scanned.
-    pub damage: f32,
+
     /// How many of its glyphs of code the channel expects to be misreadings that leave no trace.
     pub hidden: f32,
     /// Its cost beyond that of an ordinary line of its length.
@@ -44,7 +42,6 @@ impl Signs {
             self.dangling,
             self.unread,
             self.respelling,
-            -cost_of(self.damage + 0.01),
             log_odds(self.hidden),
             self.surprise.max(0.0).sqrt(),
             (self.length as f32).ln_1p(),

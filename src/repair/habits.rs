@@ -5,6 +5,22 @@ use super::glyph::{self, GLYPHS, Glyph};
 
 use super::memory::cost_of;
 
+/// How far a misreading is taken to imply its kin.
+const KINSHIP_TRUST: f32 = 0.5;
+/// Among how many glyphs the next new misreading of a badly printed glyph is spread.
+const POSSIBLE_WAYS: f32 = 80.0;
+/// How many misreadings the usual rate of a kind is worth.
+const BENEFIT_OF_DOUBT: f32 = 2.0;
+/// How many cases the usual rate of one misreading is worth, and how many more for each unit of that rate.
+const CONVICTION: f32 = 0.08;
+const CONVICTION_BY_RATE: f32 = 50.0;
+/// What is taken off each count.
+const FIRST_CASE: f32 = 0.8;
+/// A misreading that leaves no trace is never counted, so its absence can add only this much to its cost.
+const MOST_DEARER: f32 = 1.5;
+/// How far the share of faulty lines is taken to show the rate of misreading.
+const NOISE_TRUST: f32 = 0.8;
+
 /// However often a glyph is misread, it is taken to be read rightly this often.
 const LEAST_RIGHT: f32 = 0.15;
 
@@ -88,14 +104,19 @@ impl Habits {
         for kinship in usual.kinships.iter().filter(|kinship| kinship.seen != kinship.also) {
             let rate =
                 (self.swaps.get(kinship.seen, kinship.printed) - 0.5).max(0.0) / (chances(kinship.printed) + 10.0);
-            *implied.get_mut(kinship.also, kinship.printed) += super::knob(91, 0.5) * rate * (-kinship.cost).exp();
+            *implied.get_mut(kinship.also, kinship.printed) += KINSHIP_TRUST * rate * (-kinship.cost).exp();
         }
         for printed in glyph::PRINTED {
             let reads = || (0..GLYPHS as Glyph).map(|read| (read, printed));
             let own = shift(reads().filter(|pair| pair.0 != printed).map(swap), overall).min(overall + 1.0);
+            let ways =
+                reads().filter(|&(read, _)| read != printed && (0.5..2.5).contains(&self.swaps.get(read, printed)));
+            let novelty = (ways.count() as f32 - 2.0).max(0.0) / (chances(printed) + 10.0) / POSSIBLE_WAYS;
             for pair @ (read, _) in reads() {
                 let prior = usual.swaps.get(read, printed) + if in_digits(&pair) { digits } else { own };
-                let prior = cost_of((-prior).exp() + implied.get(read, printed)).max(1.0);
+                let prior =
+                    cost_of((-prior).exp() + implied.get(read, printed) + if in_digits(&pair) { 0.0 } else { novelty })
+                        .max(1.0);
                 let adapted = adapt(prior, self.swaps.get(read, printed), chances(printed));
                 *channel.swaps.get_mut(read, printed) = adapted;
                 let relief = if read == printed { 0.0 } else { (prior - adapted).max(0.0) / 2.0 };
@@ -127,9 +148,8 @@ impl Trial {
 /// What to add to the costs of some misreadings so that they are as common as they were found to be. With little to
 /// go on, it is `otherwise`.
 fn shift(trials: impl Iterator<Item = Trial>, otherwise: f32) -> f32 {
-    let benefit_of_doubt = super::knob(77, 2.0);
     let (found, expected) = trials.fold((0.0, 0.0), |sums, trial| (sums.0 + trial.found, sums.1 + trial.expected));
-    (-((found + benefit_of_doubt) / (expected + benefit_of_doubt * otherwise.exp())).ln()).clamp(-2.5, 4.0)
+    (-((found + BENEFIT_OF_DOUBT) / (expected + BENEFIT_OF_DOUBT * otherwise.exp())).ln()).clamp(-2.5, 4.0)
 }
 
 /// The cost of a misreading that happened `count` times in so many `chances`.
@@ -139,14 +159,14 @@ fn shift(trials: impl Iterator<Item = Trial>, otherwise: f32) -> f32 {
 fn adapt(usual: f32, count: f32, chances: f32) -> f32 {
     let usual = usual.max(1.0);
     let rate = (-usual).exp();
-    let conviction = super::knob(4, 0.08) + super::knob(5, 50.0) * rate;
-    let count = (count - super::knob(6, 0.8)).max(0.0);
-    (-((count + conviction) / (chances + conviction / rate)).ln()).clamp(0.0, (usual + super::knob(84, 1.5)).min(NEVER))
+    let conviction = CONVICTION + CONVICTION_BY_RATE * rate;
+    let count = (count - FIRST_CASE).max(0.0);
+    (-((count + conviction) / (chances + conviction / rate)).ln()).clamp(0.0, (usual + MOST_DEARER).min(NEVER))
 }
 
 /// The channel for a scan with `noise` times the usual misreadings.
 pub fn scaled(usual: &Channel, noise: f32) -> Channel {
-    shifted(usual, -noise.clamp(0.02, 2.0).ln() * super::knob(7, 0.8))
+    shifted(usual, -noise.clamp(0.02, 2.0).ln() * NOISE_TRUST)
 }
 
 fn shifted(usual: &Channel, shift: f32) -> Channel {

@@ -10,10 +10,17 @@ use super::scorer::Scorer;
 use super::search::Neighbours;
 use super::situation::{Carry, Script};
 use super::split::{Placed, Split};
+use super::syntax;
 use super::token::{Class, Token};
 use super::weights::Weights;
-use super::{knob, syntax};
 use crate::language::token;
+
+/// The most that the spelling of a name costs when it is resident, or one step from another.
+const SIBLING_SPELLING: f32 = 4.0;
+/// What it costs for a whole program never to set a name that it reads.
+const UNSET: f32 = 6.0;
+/// What a letter costs in DATA that is otherwise all numbers.
+const WORDS_AMONG_NUMBERS: f32 = 6.0;
 
 /// A line longer than this, in bytes, is far beyond the machine's limit, and is left as it is.
 pub const LONGEST_LINE: usize = 1000;
@@ -121,7 +128,7 @@ impl Knowledge {
     /// The cost of a spelling for a name, given all the others. Names come in families, such as `topx` and `topy`.
     pub fn cost_of_name(&self, spelling: &Token, name: &Name, withheld: &Memory) -> f32 {
         let predictor = Predictor { weights: Weights::built_in(), memory: &self.memory, withheld };
-        let cost = predictor.cost_of_spelling(Script::Name, spelling.free_glyphs()) + spelling.oddity();
+        let cost = predictor.cost_of_spelling(Script::Name, spelling.free_glyphs());
         let is_known = |(place, step): (usize, i8)| {
             let mut glyphs = spelling.glyphs.clone();
             glyphs[place] = glyphs[place].wrapping_add_signed(step);
@@ -133,7 +140,7 @@ impl Knowledge {
         );
         let has_sibling =
             spelling.free_glyphs().len() > 1 && places.flat_map(|place| [(place, -1), (place, 1)]).any(is_known);
-        if has_sibling || spelling.glyphs == b"@%" { cost.min(knob(87, 4.0)) } else { cost }
+        if has_sibling || spelling.is_resident() { cost.min(SIBLING_SPELLING) } else { cost }
     }
 
     /// Takes a new reading of a line into the lexicon, and passes on what it carries. The memory stays as it was.
@@ -192,10 +199,23 @@ impl Knowledge {
             nearby_totals,
             line_numbers: &self.line_numbers,
             line_place: self.line_numbers.partition_point(|&other| Some(other) < number),
-            unset: knob(41, 6.0) * (1.0 - self.incompleteness),
+            unset: UNSET * (1.0 - self.incompleteness),
             remembered: Default::default(),
-            words_in_data: knob(68, 5.0) * self.numeric_share(index).powi(3),
+            words_in_data: WORDS_AMONG_NUMBERS * self.numeric_share(index).powi(3),
+            data_has_hex: self.data_has_hex(index),
         }
+    }
+
+    /// Whether the DATA round about has hex digits among the decimal ones.
+    fn data_has_hex(&self, index: usize) -> bool {
+        const REACH: usize = 4;
+        const ENOUGH: usize = 3;
+        let around = &self.views[index.saturating_sub(REACH)..self.views.len().min(index + REACH + 1)];
+        let data = around.iter().map(|view| &view.split.tokens).filter(|tokens| tokens[0].token.class.0 == token::DATA);
+        let is_hex = |pair: &&[Placed]| {
+            matches!((&pair[0].token.glyphs[..], &pair[1].token.glyphs[..]), ([b'0'..=b'9' | b'&'], [b'A'..=b'F']))
+        };
+        data.flat_map(|tokens| tokens.windows(2)).filter(is_hex).count() >= ENOUGH
     }
 
     /// How much of a line's DATA is numbers, or all of it if the program reads nothing else.

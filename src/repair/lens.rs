@@ -5,6 +5,12 @@ use super::glyph::{self, GLYPHS, Glyph};
 use super::memory::cost_of;
 use super::observed::{self, Evidence, Mark, RowBreak, Sighting};
 
+/// How much likelier a mark is to be a speck when it stands by itself.
+const SPECK_RELIEF: f32 = 2.0;
+/// What it costs for OCR to put a space between two letters, and between a letter and a sign.
+const SPACE_IN_WORD: f32 = 4.0;
+const SPACE_BY_SIGN: f32 = 2.0;
+
 /// Glyphs that cost more than this are not tried where any glyph would fit.
 const PLAUSIBLE: f32 = 10.5;
 /// What reading cell by cell adds to the cost of a lost or doubled glyph, or a misplaced space.
@@ -66,19 +72,19 @@ impl<'a> Lens<'a> {
             glyph::PRINTED.map(usize::from).for_each(|printed| single[printed] = costs[printed]);
             let stands_apart = (at == 0 || mark.follows_gap()) && self.marks.get(at + 1).is_none_or(Mark::follows_gap);
             let is_last = at + 1 == self.marks.len();
-            let relief = if stands_apart { super::knob(12, 2.0) + f32::from(is_last) } else { 0.0 };
+            let relief = if stands_apart { SPECK_RELIEF + f32::from(is_last) } else { 0.0 };
             stray = self.channel.strays[usize::from(mark.glyph)] - relief;
         }
         if let Some(sighting) = evidence.sightings.get(mark.column) {
-            heed(sighting, mark.glyph, &mut single);
+            heed(sighting, mark.glyph, evidence.on_grid, &mut single);
         }
         let row_break = evidence.breaks.iter().find(|row_break| (mark.gap.start..mark.end).contains(&row_break.at));
         let parts_letters = at > 0 && self.glyphs[at - 1].is_ascii_alphanumeric() && mark.glyph.is_ascii_alphanumeric();
         let gap_within = match mark.gap.len() {
             0 => 0.0,
             _ if row_break.is_some() => 1.0,
-            _ if parts_letters => self.cost_of_space(super::knob(13, 4.0)),
-            _ => self.cost_of_space(super::knob(14, 2.0)),
+            _ if parts_letters => self.cost_of_space(SPACE_IN_WORD),
+            _ => self.cost_of_space(SPACE_BY_SIGN),
         };
         let mergers = self.channel.mergers_into(mark.glyph);
         let (double, choices) = ([f32::INFINITY; GLYPHS], Vec::new());
@@ -135,21 +141,27 @@ impl Spot<'_> {
     }
 }
 
-/// Makes other glyphs dearer or cheaper by how sure the page is of the one that was read.
-fn heed(sighting: &Sighting, read: Glyph, costs: &mut [f32; GLYPHS]) {
+/// Makes other glyphs dearer or cheaper by how sure the page is of the one that was read. On the grid the page has
+/// compared the glyph with every other, so its word is worth more than the channel's.
+fn heed(sighting: &Sighting, read: Glyph, on_grid: bool, costs: &mut [f32; GLYPHS]) {
     /// The confidence that says no more than the channel knows.
     const ORDINARY: f32 = 0.93;
+    const TRUST: f32 = 0.6;
+    /// What it costs for a glyph to be the one that an unsure page did not think of.
+    const UNLISTED: f32 = 1.5;
+    const LISTED: f32 = 0.5;
     let Some(confidence) = sighting.confidence else { return };
     let confidence = confidence.clamp(0.05, 0.999);
     let log_odds = |chance: f32| (chance / (1.0 - chance)).ln();
-    let shift = (log_odds(confidence) - log_odds(ORDINARY)).clamp(-2.5, 4.0) * super::knob(15, 0.6);
+    let shift = (log_odds(confidence) - log_odds(ORDINARY)).max(-2.5) * TRUST;
+    let least = if on_grid { log_odds(confidence).max(0.0) + UNLISTED } else { LISTED };
     let own = costs[usize::from(read)];
-    costs.iter_mut().for_each(|cost| *cost = (*cost + shift).max(0.3));
+    costs.iter_mut().for_each(|cost| *cost = (*cost + shift).max(least));
     for &(character, chance) in &sighting.alternatives {
         let other = glyph::of(character);
         if glyph::PRINTED.contains(&other) {
             let cost = &mut costs[usize::from(other)];
-            *cost = cost.min(cost_of(chance / confidence).max(0.0) + super::knob(16, 1.0));
+            *cost = cost.min(cost_of(chance / confidence).max(0.0) + LISTED);
         }
     }
     costs[usize::from(read)] = own;

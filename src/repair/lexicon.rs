@@ -121,6 +121,6 @@ impl Lexicon {
     /// The share of the names read more than once that are never set: high in a fragment of a program.
     pub fn share_unset(&self) -> f32 {
         let read = || self.names.values().filter(|name| name.uses.reads > 1 && !name.token.is_resident());
-        read().filter(|name| name.uses.sets == 0).count() as f32 / (read().count() as f32 + 2.0)
+        read().filter(|name| name.uses.sets == 0).count() as f32 / (read().count() as f32 + 5.0)
     }
 }

@@ -154,9 +154,9 @@ impl Speller<'_> {
         /// The chance of each glyph when nothing is known.
         const EVEN: f32 = 1.0 / 70.0;
         // Programs hold text of every kind, so no glyph is ever out of the question.
-        let oddity = if self.letters.script == Script::Name { super::knob(85, 0.04) } else { super::knob(8, 0.04) };
+        const ODDITY: f32 = 0.04;
         let likely = self.odds.chance(glyph.to_ascii_lowercase().into(), EVEN);
-        let mut chance = (1.0 - self.ends) * (likely * (1.0 - oddity) + EVEN * oddity);
+        let mut chance = (1.0 - self.ends) * (likely * (1.0 - ODDITY) + EVEN * ODDITY);
         if glyph.is_ascii_alphabetic() {
             let capital = self.odds.predictor.chance_of_yes(&questions::case(self.letters, glyph));
             chance *= if glyph.is_ascii_uppercase() { capital } else { 1.0 - capital };

@@ -9,6 +9,7 @@ mod channel;
 mod context;
 mod doubt;
 mod glyph;
+mod group;
 mod habits;
 mod knowledge;
 mod lattice;
@@ -16,6 +17,7 @@ mod lens;
 mod lexicon;
 mod memory;
 mod observed;
+mod plausibility;
 mod questions;
 mod respell;
 mod scorer;
@@ -37,14 +39,3 @@ pub use context::{Context, Line, read_together};
 pub use observed::{Evidence, RowBreak, Sighting};
 pub use syntax::is_sound;
 pub use verdict::{Reading, Readings, Verdict};
-
-pub fn knob(index: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<[f32; 100]> = std::sync::LazyLock::new(|| {
-        let mut knobs = [f32::NAN; 100];
-        for pair in std::env::var("KNOBS").unwrap_or_default().split(',').filter_map(|pair| pair.split_once('=')) {
-            knobs[pair.0.parse::<usize>().unwrap()] = pair.1.parse().unwrap();
-        }
-        knobs
-    });
-    if KNOBS[index].is_nan() { default } else { KNOBS[index] }
-}

@@ -4,11 +4,10 @@
 //! context, raise the weights' version and train again.
 
 use super::glyph::Glyph;
+use super::group::Group;
 use super::situation::{Kind, Letters, Role, Script, Situation};
 use super::split::Placed;
 use super::token::{Class, Token};
-use crate::language::keywords::{Type, Usage};
-use crate::language::token;
 
 /// The hash of a context.
 pub type Key = u32;
@@ -96,88 +95,14 @@ fn two_words(situation: &Situation) -> [u64; 2] {
     situation.ids.map(u64::from)
 }
 
-/// Classes that can stand in for each other as far as the grammar goes. Any other class is a group to itself.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Group(pub u8);
-
-impl Group {
-    pub const NUMERIC: Self = Self(Class::NUMBER.0);
-    pub const TEXT: Self = Self(Class::QUOTE.0);
-    pub const ARITHMETIC: Self = Self(Class::PLUS.0);
-    const COMPARISON: Self = Self(Class::LESS.0);
-    const LOGIC: Self = Self(token::AND);
-    const STATEMENT: Self = Self(token::PRINT);
-    const TARGET: Self = Self(Class::VARIABLE.0);
-    const MNEMONIC: Self = Self(Class::ASSIGNMENT.0);
-
-    pub fn of(class: Class, situation: &Situation) -> Self {
-        let is_after = matches!(situation.role, Role::After(_));
-        let any_operand = if situation.role == Role::Wants(Kind::Text) { Self::TEXT } else { Self::NUMERIC };
-        if let Some(keyword) = class.keyword() {
-            return match (keyword.token, keyword.usage, keyword.result) {
-                (token::AND | token::OR | token::EOR, ..) => Self::LOGIC,
-                (_, Usage::Operator, _) => Self::ARITHMETIC,
-                (token::FN | token::EVAL, ..) => any_operand,
-                (_, Usage::PseudoVariable, _) if situation.sets() => Self::TARGET,
-                (_, _, Some(Type::String)) => Self::TEXT,
-                (_, _, Some(_)) => Self::NUMERIC,
-                (_, Usage::Clause | Usage::Command, _)
-                | (token::DEF | token::DATA | token::GOTO | token::GOSUB | token::PROC, ..) => Self(class.0),
-                _ => Self::STATEMENT,
-            };
-        }
-        match class {
-            Class::EQUALS if situation.awaits_value() => Self(class.0),
-            Class::EQUALS | Class::LESS | Class::GREATER | Class::AT_MOST | Class::AT_LEAST | Class::UNEQUAL => {
-                Self::COMPARISON
-            }
-            Class::PLUS if situation.role == Role::After(Kind::Text) => Self::ARITHMETIC,
-            Class::PLUS | Class::MINUS | Class::STAR | Class::SLASH | Class::POWER
-                if is_after && situation.role != Role::After(Kind::Text) =>
-            {
-                Self::ARITHMETIC
-            }
-            Class::QUERY | Class::PLING if is_after => Self(Class::QUERY.0),
-            Class::OPEN if is_after => Self(class.0),
-            _ if situation.sets()
-                && (class.is_variable() || matches!(class, Class::QUERY | Class::PLING | Class::DOLLAR)) =>
-            {
-                Self::TARGET
-            }
-            Class::OPEN => any_operand,
-            Class::QUOTE | Class::DOLLAR | Class::STRING_VARIABLE | Class::STRING_ARRAY => Self::TEXT,
-            Class::MINUS | Class::QUERY | Class::PLING | Class::RND_OF | Class::TOP if !is_after => Self::NUMERIC,
-            Class::RND_OF | Class::TOP => Self::NUMERIC,
-            Class::PLUS => Self(Class::OTHER.0),
-            _ if class.is_variable() || class.is_constant() => Self::NUMERIC,
-            _ if class.is_mnemonic() => Self::MNEMONIC,
-            _ => Self(class.0),
-        }
-    }
-
-    pub fn has_choice(self) -> bool {
-        [
-            Self::NUMERIC,
-            Self::TEXT,
-            Self::ARITHMETIC,
-            Self::COMPARISON,
-            Self::LOGIC,
-            Self::STATEMENT,
-            Self::TARGET,
-            Self::MNEMONIC,
-        ]
-        .contains(&self)
-    }
-}
-
 /// Which group does the next token belong to?
 pub fn group(situation: &Situation) -> Question {
-    in_situation(situation, 0, super::knob(0, 3.0))
+    in_situation(situation, 0)
 }
 
 /// Which class in its group?
 pub fn class(situation: &Situation, group: Group) -> Question {
-    in_situation(situation, group.0, super::knob(80, 3.0))
+    in_situation(situation, group.0)
 }
 
 /// The same, wherever it stands.
@@ -186,7 +111,7 @@ pub fn class_anywhere(group: Group) -> Question {
     Question { general: chain, local: chain, caution: 4.0 }
 }
 
-fn in_situation(situation: &Situation, group: u8, caution: f32) -> Question {
+fn in_situation(situation: &Situation, group: u8) -> Question {
     let frame = situation.frame();
     let capped = |count: Option<u8>, most: u8| count.map_or(0, |count| 1 + count.min(most));
     let place = pack([group, situation.carry.in_assembler.into(), role_number(situation.role), situation.depth.min(1)]);
@@ -199,7 +124,7 @@ fn in_situation(situation: &Situation, group: u8, caution: f32) -> Question {
     Question {
         general: Chain::narrowing(Topic::Class, [place, slot, last, before]),
         local: Chain::narrowing(Topic::ClassAfterWords, [setting ^ last, last_word << 8 | before, word_before]),
-        caution,
+        caution: 3.0,
     }
 }
 
@@ -239,7 +164,7 @@ pub fn word(situation: &Situation, class: Class) -> Question {
             Chain::default()
         },
         local: in_slot.and(after_words),
-        caution: super::knob(1, 2.5),
+        caution: 2.5,
     }
 }
 
@@ -284,7 +209,7 @@ pub fn ending(letters: Letters, setting: u16) -> Question {
         pack([second, third]),
     ];
     let local = Chain::narrowing(Topic::Ending, [facts[0], pack([last, second, third, fourth])]);
-    Question { general: Chain::narrowing(Topic::Ending, facts), local, caution: super::knob(2, 4.0) }
+    Question { general: Chain::narrowing(Topic::Ending, facts), local, caution: 4.0 }
 }
 
 pub fn setting(situation: &Situation) -> u16 {
@@ -298,7 +223,7 @@ pub fn letter(letters: Letters) -> Question {
         Script::Remark | Script::Comment => Script::Quoted,
         script => script,
     } as u64;
-    let caution = super::knob(3, 4.0);
+    let caution = 4.0;
     if letters.script == Script::Data {
         let shapes = folded(letters).map(shape);
         let facts = [script, shapes[0].into(), pack(shapes), last << 8 | second, third];

@@ -11,8 +11,26 @@ use super::knowledge::{Knowledge, LONGEST_LINE};
 use super::lexicon::Name;
 use super::situation::Situation;
 use super::token::{Class, Token};
-use super::{knob, observed, split};
+use super::weights::Weights;
+use super::{observed, split};
 use crate::language::is_name_byte;
+
+/// Misreadings of one word are not independent: their number is raised to this power.
+const INDEPENDENCE: f32 = 0.55;
+/// How much dearer than usual a misreading may be taken to be.
+const UNNOTICED: f32 = 0.5;
+const LEAST_GAIN: f32 = 1.0;
+/// The most that two names gain just by becoming one.
+const MOST_POOLING: f32 = 4.0;
+/// What they gain if one is set and the other not, or one is read and the other not.
+const COMPLETION: f32 = 4.0;
+/// What they lose if both are defined.
+const CLASH: f32 = 12.0;
+/// What they lose if the one is both set and read, and what more if it is nowhere near the other.
+const SELF_SUFFICIENCY: f32 = 1.5;
+const REMOTENESS: f32 = 5.0;
+const NEAR_LINES: usize = 12;
+const RELUCTANCE_TO_MERGE: f32 = 3.0;
 
 /// For each glyph of a name, how often it was read as each glyph.
 type Readings = Vec<FxHashMap<Glyph, f32>>;
@@ -25,10 +43,12 @@ pub struct Respelling {
 }
 pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Respelling {
     let open = || lines.iter().enumerate().filter(|(_, line)| !line.is_settled && line.scanned.len() <= LONGEST_LINE);
+    let mut places: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
     let mut seen: FxHashMap<u32, Readings> = FxHashMap::default();
     for (index, line) in open() {
         let read = read_as(&observed::glyphs(line.text()), &observed::glyphs(&line.scanned), channel);
         for (start, name) in knowledge.views[index].split.names_with_places() {
+            places.entry(name.id).or_default().push(index);
             let readings = seen.entry(name.id).or_insert_with(|| vec![FxHashMap::default(); name.glyphs.len()]);
             for (counts, &read) in readings.iter_mut().zip(&read[start..]) {
                 read.into_iter().for_each(|read| *counts.entry(read).or_default() += 1.0);
@@ -38,16 +58,18 @@ pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Resp
     let mut moves: Vec<(f32, u32, Token)> = Vec::new();
     for (id, readings) in &seen {
         let name = &knowledge.lexicon.names[id];
-        moves.extend(best_respelling(name, readings, knowledge, channel).map(|(gain, token)| (gain, *id, token)));
+        moves.extend(
+            best_respelling(name, readings, &places, knowledge, channel).map(|(gain, token)| (gain, *id, token)),
+        );
     }
     moves.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     let mut new_names: FxHashMap<u32, Token> = FxHashMap::default();
     let mut kept = rustc_hash::FxHashSet::default();
     let mut nearness: FxHashMap<u32, f32> = FxHashMap::default();
     for (gain, id, token) in moves {
-        let closeness = (-(gain - knob(64, 1.0)).abs() / 3.0).exp();
+        let closeness = (-(gain - LEAST_GAIN).abs() / 3.0).exp();
         nearness.insert(id, closeness);
-        if gain > knob(64, 1.0) && !kept.contains(&id) && !new_names.contains_key(&token.id) {
+        if gain > LEAST_GAIN && !kept.contains(&id) && !new_names.contains_key(&token.id) {
             nearness.entry(token.id).or_insert(closeness);
             kept.insert(token.id);
             new_names.insert(id, token);
@@ -80,19 +102,44 @@ fn read_as(printed: &[Glyph], read: &[Glyph], channel: &Channel) -> Vec<Option<G
 }
 
 /// The spelling, one glyph away, that best explains how a name was read, and the gain in nats.
-fn best_respelling(name: &Name, readings: &Readings, knowledge: &Knowledge, channel: &Channel) -> Option<(f32, Token)> {
+fn best_respelling(
+    name: &Name,
+    readings: &Readings,
+    places: &FxHashMap<u32, Vec<usize>>,
+    knowledge: &Knowledge,
+    channel: &Channel,
+) -> Option<(f32, Token)> {
     /// Spellings that fit the marks this much worse are not looked into.
     const HOPELESS: f32 = 25.0;
     let uses = name.uses.total() as f32;
     let withheld = knowledge.memory_of_spelling(name);
-    let own_spelling = knowledge.cost_of_name(&name.token, name, &withheld);
+    let cost_of = |spelling: &Token| {
+        knowledge.cost_of_name(spelling, name, &withheld) + spelling.oddity() * uses.powf(INDEPENDENCE)
+    };
+    let own_spelling = cost_of(&name.token);
+    // A misreading that is never noticed is never counted, so the document's habits can only make one cheaper.
+    let usual = &Weights::built_in().channel;
+    let cost_of_swap = |read: Glyph, printed: Glyph| {
+        let usual = usual.swaps.get(read, printed);
+        // Only the names themselves show a wrong case, so such a habit would be evidence for itself.
+        if read.eq_ignore_ascii_case(&printed) {
+            usual
+        } else {
+            channel.swaps.get(read, printed).min(usual + UNNOTICED)
+        }
+    };
+    let remoteness = |twin: &Token| {
+        let (own, twin) = (&places[&name.token.id], places.get(&twin.id).map_or(&[][..], Vec::as_slice));
+        let is_remote = |&&line: &&usize| {
+            twin.get(twin.partition_point(|&other| other + NEAR_LINES < line))
+                .is_none_or(|&other| other > line + NEAR_LINES)
+        };
+        own.iter().filter(is_remote).count() as f32 / own.len() as f32
+    };
     let mut best: Option<(f32, Token)> = None;
     for (place, counts) in readings.iter().enumerate().filter(|(_, counts)| !counts.is_empty()) {
         let fit = |printed: Glyph| {
-            counts
-                .iter()
-                .map(|(&read, count)| channel.swaps.get(read, printed) * count.powf(knob(60, 0.6)))
-                .sum::<f32>()
+            counts.iter().map(|(&read, count)| cost_of_swap(read, printed) * count.powf(INDEPENDENCE)).sum::<f32>()
         };
         let own_fit = fit(name.token.glyphs[place]);
         for glyph in glyph::PRINTED
@@ -104,17 +151,17 @@ fn best_respelling(name: &Name, readings: &Readings, knowledge: &Knowledge, chan
             };
             let twin = knowledge.lexicon.uses(&token);
             let gain = if twin.total() == 0 {
-                own_spelling - knowledge.cost_of_name(&token, name, &withheld)
+                own_spelling - cost_of(&token)
             } else {
                 let (others, all) = (twin.total() as f32, uses + twin.total() as f32);
                 let pooling = uses * (all / uses).ln() + others * (all / others).ln();
                 let completes =
                     (name.uses.sets == 0) != (twin.sets == 0) || (name.uses.reads == 0) != (twin.reads == 0);
                 let clashes = name.uses.definitions > 0 && twin.definitions > 0;
-                own_spelling
-                    + pooling.min(knob(61, 4.0))
-                    + knob(62, 4.0) * (f32::from(completes) - 3.0 * f32::from(clashes))
-                    - knob(63, 3.0)
+                own_spelling + pooling.min(MOST_POOLING) + COMPLETION * f32::from(completes)
+                    - CLASH * f32::from(clashes)
+                    - RELUCTANCE_TO_MERGE
+                    - if name.is_attested() { SELF_SUFFICIENCY + REMOTENESS * remoteness(&token) } else { 0.0 }
             } - misreading;
             if gain > best.as_ref().map_or(f32::MIN, |best| best.0) {
                 best = Some((gain, token));

@@ -5,14 +5,40 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::glyph::Glyph;
-use super::knob;
+use super::group::Group;
 use super::lexicon::{Lexicon, Uses};
 use super::memory::{Odds, Predictor, cost_of};
-use super::questions::{self, Group};
+use super::questions;
 use super::situation::{Kind, Letters, Role, Situation};
 use super::token::{Class, Token};
 use crate::language::keywords::flag;
 use crate::language::token;
+
+/// Programs have many names, so one more costs this much less than its spelling.
+const NEW_NAME_RELIEF: f32 = 3.0;
+/// Added to the uses of each class of name, for the names yet to come.
+const UNSEEN_USES: f32 = 6.0;
+/// The share of the cost of never being set that a resident integer bears.
+const UNSET_RESIDENT: f32 = 0.6;
+/// What it costs for a name never to be read.
+const UNREAD: f32 = 2.0;
+/// The share of the cost of never being set that is paid back to the reading that sets a name.
+const SETTING_AT_LAST: f32 = 0.7;
+const DEFINED_TWICE: f32 = 5.0;
+/// The share of constants that follow no pattern.
+const ODD_CONSTANTS: f32 = 0.3;
+/// Inside loops, the share of variables that are the loops' own.
+const COUNTERS_IN_SUBSCRIPTS: f32 = 0.5;
+const COUNTERS_ELSEWHERE: f32 = 0.15;
+/// How much less likely a name is straight after itself in a list.
+const SAME_ARGUMENT_TWICE: f32 = 0.02;
+const SAME_ITEM_TWICE: f32 = 0.2;
+const DEAREST_CLASS: f32 = 17.0;
+/// The share of tokens whose class within its group owes nothing to their place.
+const ODD_CLASSES: f32 = 0.2;
+/// The least chance of a class among those, and of a group where the grammar always allows it.
+const RAREST_CLASS: f32 = 0.005;
+const RAREST_GROUP: f32 = 0.005;
 
 /// The chance of each class when nothing is known.
 const ANY_CLASS: f32 = 1.0 / 230.0;
@@ -34,6 +60,7 @@ pub struct Scorer<'a> {
     pub unset: f32,
     /// What it costs for DATA here to have anything but numbers.
     pub words_in_data: f32,
+    pub data_has_hex: bool,
     pub remembered: RefCell<Remembered>,
 }
 
@@ -104,30 +131,30 @@ impl<'a> Scorer<'a> {
         let all = self.lexicon.uses(token);
         let elsewhere = all.less(own);
         let sharers = (elsewhere.total() + own.total().max(1)) as f32;
-        let share = (spelling * knob(17, 1.0) - knob(18, 3.0)) / sharers;
-        let share = share + token.oddity();
-        let in_program = sharers / (self.lexicon.total_like(token) as f32 + knob(19, 6.0));
+        let share = (spelling - NEW_NAME_RELIEF) / sharers;
+        let share = share + token.oddity() / 2.0;
+        let in_program = sharers / (self.lexicon.total_like(token) as f32 + UNSEEN_USES);
         let nearby = self.nearby.get(&token.id).copied().unwrap_or(0.0);
         let nearby_total = self.nearby_totals.get(&token.class.0).copied().unwrap_or(0.0);
-        let prior = knob(20, 1.0) * nearby_total + 2.0;
+        let prior = nearby_total + 2.0;
         let chance = (nearby + prior * in_program) / (nearby_total + prior);
 
         let is_set = elsewhere.sets > 0 || (own.sets > 0 && own.total() > 1);
         let is_read = elsewhere.reads > 0 || (own.reads > 0 && own.total() > 1);
-        let unset = if token.is_resident() { self.unset * knob(21, 0.6) } else { self.unset };
-        let unread = if token.is_resident() { 0.5 } else { knob(22, 2.0) };
+        let unset = if token.is_resident() { self.unset * UNSET_RESIDENT } else { self.unset };
+        let unread = if token.is_resident() { 0.5 } else { UNREAD };
         let read = match (is_set, is_read) {
-            (false, _) => unset * (knob(23, 0.5) + (1.0 - knob(23, 0.5)) / sharers),
+            (false, _) => (unset + unset / sharers) / 2.0,
             (true, false) => -unread,
             (true, true) => 0.0,
         };
         let set = match (is_set, is_read) {
             (_, false) => unread / sharers,
-            (false, true) if token.free_glyphs().len() > 1 => -unset * knob(24, 0.7),
+            (false, true) if token.free_glyphs().len() > 1 => -unset * SETTING_AT_LAST,
             (false, true) => 0.0,
             (true, true) => 0.0,
         };
-        let again = if elsewhere.definitions > 0 { knob(25, 5.0) } else { 0.0 };
+        let again = if elsewhere.definitions > 0 { DEFINED_TWICE } else { 0.0 };
         let arity = self.lexicon.arity(token);
         Standing {
             chance,
@@ -165,7 +192,7 @@ impl<'a> Scorer<'a> {
         let base = if is_line { standing.chance_as_line } else { standing.chance };
         let mut chance = self.predictor.odds(&questions::word(situation, token.class)).chance(token.into(), base);
         if token.class.is_constant() && !is_line {
-            chance += (standing.flat - chance) * knob(65, 0.3);
+            chance += (standing.flat - chance) * ODD_CONSTANTS;
             if token.is_large() {
                 /// Where this share of constants are more than a byte, that is no oddity.
                 const COMMON: f32 = 0.1;
@@ -175,7 +202,8 @@ impl<'a> Scorer<'a> {
         if token.class == Class::VARIABLE && !situation.sets() && situation.carry.loops[0] != 0 {
             let loops = situation.carry.loops.iter().filter(|&&id| id != 0);
             let share = f32::from(situation.carry.loops.contains(&token.id)) / loops.count() as f32;
-            chance += (share - chance) * if situation.frame().head.is_array() { knob(66, 0.5) } else { knob(67, 0.15) };
+            chance += (share - chance)
+                * if situation.frame().head.is_array() { COUNTERS_IN_SUBSCRIPTS } else { COUNTERS_ELSEWHERE };
         }
         let open_loop = situation.carry.loops[0];
         if situation.role == Role::Target && situation.statement().0 == token::NEXT && open_loop != 0 {
@@ -183,7 +211,7 @@ impl<'a> Scorer<'a> {
             chance = chance * (1.0 - USUALLY) + if token.id == open_loop { USUALLY } else { 0.0 };
         }
         if token.class.is_name() && situation.classes[0] == Class::COMMA && situation.ids[1] == token.id {
-            chance *= (-knob(88, 2.0)).exp();
+            chance *= if situation.frame().head.is_routine() { SAME_ARGUMENT_TWICE } else { SAME_ITEM_TWICE };
         }
         let usage = match situation.sets() {
             true if situation.defines() => standing.defined,
@@ -201,7 +229,7 @@ impl<'a> Scorer<'a> {
         *self.remembered.borrow_mut().gaps.entry((situation.classes[0], next, has_gap)).or_insert_with(|| {
             let printed = self.predictor.chance_of_yes(&questions::gap(situation, next));
             let seen = printed * (1.0 - LOST) + (1.0 - printed) * ADDED;
-            cost_of(if has_gap { seen } else { 1.0 - seen }) * knob(26, 1.0)
+            cost_of(if has_gap { seen } else { 1.0 - seen })
         })
     }
 
@@ -240,7 +268,7 @@ impl Outlook<'_> {
     pub fn cost(&mut self, class: Class) -> f32 {
         if self.costs[usize::from(class.0)].is_nan() {
             // Authors make mistakes and other machines have other rules, so nothing is ruled out.
-            self.costs[usize::from(class.0)] = cost_of(self.chance(class)).min(knob(27, 17.0));
+            self.costs[usize::from(class.0)] = cost_of(self.chance(class)).min(DEAREST_CLASS);
         }
         self.costs[usize::from(class.0)]
     }
@@ -260,10 +288,10 @@ impl Outlook<'_> {
         let anywhere = *self.scorer.remembered.borrow_mut().classes.entry((group.0, class)).or_insert_with(|| {
             let anywhere =
                 self.scorer.predictor.odds(&questions::class_anywhere(group)).chance(class.0.into(), ANY_CLASS);
-            anywhere + knob(81, 0.005)
+            anywhere + RAREST_CLASS
         });
         let here = odds.chance(class.0.into(), ANY_CLASS);
-        of_group * (here + (anywhere - here) * knob(82, 0.2))
+        of_group * (here + (anywhere - here) * ODD_CLASSES)
     }
 
     fn chance_of_group(&self, group: Group) -> f32 {
@@ -278,6 +306,6 @@ impl Outlook<'_> {
             Role::Wants(Kind::Text) => group == Group::TEXT,
             _ => false,
         };
-        self.groups.chance(group.0.into(), ANY_CLASS) + if is_always_allowed { knob(83, 0.005) } else { 0.0 }
+        self.groups.chance(group.0.into(), ANY_CLASS) + if is_always_allowed { RAREST_GROUP } else { 0.0 }
     }
 }

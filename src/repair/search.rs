@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::candidates::{self, Candidate, Wanted};
-use super::glyph::Glyph;
-use super::knob;
+use super::channel;
+use super::glyph::{self, Glyph};
 use super::lattice::{Lattice, Spacing, State};
 use super::lens::Lens;
 use super::questions;
@@ -12,6 +12,22 @@ use super::scorer::{Outlook, Scorer, Standing};
 use super::situation::{Carry, Letters, Role, Script};
 use super::split;
 use super::token::{Class, Token};
+
+/// How much narrower the beam is for a glyph that is supplied.
+const SUPPLY_MARGIN: f32 = 2.0;
+/// About the least that a reading pays for each mark.
+const LEAST_PER_MARK: f32 = 0.7;
+/// What it costs, beyond the misreading, to supply a sign and to drop a mark.
+const RELUCTANCE_TO_SUPPLY: f32 = 3.5;
+const RELUCTANCE_TO_DROP: f32 = 2.0;
+/// A word covers several marks, so its misreadings may exceed the beam by this much.
+const WORD_SLACK: f32 = 4.0;
+/// What it costs for a space to be lost between words, and to be added in DATA and in other text.
+const LOST_SPACE: f32 = 4.0;
+const FALSE_SPACE_IN_DATA: f32 = 4.0;
+const FALSE_SPACE_IN_TEXT: f32 = 6.0;
+/// How much dearer than the plainest reading of a mark in text another may be.
+const LETTER_BEAM: f32 = 8.0;
 
 /// The signs that may be supplied where the scan has no mark at all.
 static LOSABLE: LazyLock<Vec<Token>> = LazyLock::new(|| {
@@ -58,7 +74,7 @@ pub fn search(lens: &Lens, scorer: &Scorer, neighbours: Neighbours, beam: Beam) 
         for supplied in 0..=MOST_SUPPLIED {
             let nodes = search.survivors(at, supplied, limit);
             for &node in nodes.iter().filter(|_| supplied < MOST_SUPPLIED) {
-                search.supply(node, limit - knob(31, 2.0));
+                search.supply(node, limit - SUPPLY_MARGIN);
             }
             live.extend(nodes);
         }
@@ -75,9 +91,8 @@ impl<'a> Search<'a> {
     /// The most that it is worth paying to reach a mark, given the readings that have got as far or further.
     fn limit(&self, at: usize) -> f32 {
         const LOOKAHEAD: usize = 16;
-        let per_mark = knob(32, 0.7);
         let ahead = self.lattice.cheapest[at..].iter().take(LOOKAHEAD).enumerate();
-        ahead.map(|(marks, cost)| cost - per_mark * marks as f32).fold(f32::INFINITY, f32::min) + self.beam.width
+        ahead.map(|(marks, cost)| cost - LEAST_PER_MARK * marks as f32).fold(f32::INFINITY, f32::min) + self.beam.width
     }
 
     fn survivors(&self, at: usize, supplied: u8, limit: f32) -> Vec<usize> {
@@ -108,13 +123,17 @@ impl<'a> Search<'a> {
     /// Tries the glyphs that the scan may have lost after a node.
     fn supply(&mut self, node: usize, limit: f32) {
         let (state, so_far) = self.node(node);
-        // A lost glyph tends to leave a space.
-        let relief =
-            if self.has_gap(&state) || state.at == self.lens.marks.len() { knob(33, 0.5) } else { -knob(34, 0.5) };
         let lens = self.lens;
+        let leaves_space = self.has_gap(&state) || state.at == lens.marks.len();
         let loss = |glyph: Glyph| {
-            (lens.cost_of_loss(state.at, state.last, glyph) - relief).max(0.5)
-                + if glyph == b'"' { knob(69, 0.5) } else { knob(70, 2.5) }
+            let reluctance = match (glyph, leaves_space) {
+                (b'"', true) => 0.0,
+                (b',', true) if state.last.is_ascii_digit() => 0.0,
+                (b'"', false) => RELUCTANCE_TO_SUPPLY / 3.0,
+                (_, true) => RELUCTANCE_TO_SUPPLY * 2.0 / 3.0,
+                (_, false) => RELUCTANCE_TO_SUPPLY,
+            };
+            (lens.cost_of_loss(state.at, state.last, glyph) + reluctance - 0.5).max(0.5)
         };
         let supplied =
             |situation, last| State { situation, last, supplied: state.supplied + 1, owes_gap: false, ..state };
@@ -167,8 +186,8 @@ impl<'a> Search<'a> {
         let (mut close, mut spaced) = (scorer.speller(letters, setting), scorer.speller(letters.then(b' '), setting));
         move |next| {
             let word = next.filter(|glyph| letters.script == Script::Data && !b"0123456789,-.&".contains(glyph));
-            let oddity =
-                word.map_or(0.0, |glyph| scorer.words_in_data * if glyph.is_ascii_hexdigit() { 0.5 } else { 1.0 });
+            let is_odd = word.is_some_and(|glyph| !(scorer.data_has_hex && split::is_hex_digit(glyph)));
+            let oddity = if is_odd { scorer.words_in_data } else { 0.0 };
             oddity
                 + if has_gap && letters.heeds_gap_before(next) { close(Some(b' ')) + spaced(next) } else { close(next) }
         }
@@ -190,7 +209,7 @@ impl<'a> Search<'a> {
             wanted.routine |= state.situation.role == Role::Routine;
             wanted.assembler |= state.situation.carry.in_assembler;
             wanted.reach = self.beam.reach;
-            wanted.budget = wanted.budget.max(limit - so_far + knob(35, 4.0));
+            wanted.budget = wanted.budget.max(limit - so_far + WORD_SLACK);
             in_code.push((node, outlook));
         }
         if in_code.is_empty() {
@@ -206,7 +225,7 @@ impl<'a> Search<'a> {
         for (node, _) in in_code {
             let (state, so_far) = self.node(node);
             let next = State { at: at + 1, supplied: 0, owes_gap: state.owes_gap || self.has_gap(&state), ..state };
-            let cost = so_far + self.lens.spots[at].stray + knob(71, 2.0);
+            let cost = so_far + self.lens.spots[at].stray + RELUCTANCE_TO_DROP;
             if cost < self.limit(at + 1) {
                 self.lattice.link(node, Spacing::Nothing, &[], next, cost);
             }
@@ -262,7 +281,7 @@ impl<'a> Search<'a> {
         let is_unseen = state.supplied > 0 || state.owes_gap || self.lens.spots[state.at].row_break.is_some();
         if !has_gap && split::would_merge(&state.situation, token) {
             let lost =
-                self.lens.cost_of_space(knob(36, 4.0)) + self.scorer.cost_of_gap(&state.situation, token.class, true);
+                self.lens.cost_of_space(LOST_SPACE) + self.scorer.cost_of_gap(&state.situation, token.class, true);
             return (Spacing::OneSpace, if is_unseen { 1.0 } else { lost });
         }
         let falls_short = self.lens.spots[state.at].row_break.is_some_and(|row_break| row_break.falls_short);
@@ -286,7 +305,7 @@ impl<'a> Search<'a> {
         let mark = &self.lens.marks[state.at];
         if self.has_gap(state) {
             let may_be_false = mark.gap.len() == 1 && state.last.is_ascii_alphanumeric() && mark.glyph != b'"';
-            let usual = if script == Script::Data { knob(37, 4.0) } else { knob(38, 6.0) };
+            let usual = if script == Script::Data { FALSE_SPACE_IN_DATA } else { FALSE_SPACE_IN_TEXT };
             let dropped = (false, Spacing::Nothing, self.lens.cost_of_space(usual));
             return [Some((true, Spacing::AsScanned, 0.0)), may_be_false.then_some(dropped)];
         }
@@ -305,35 +324,17 @@ impl<'a> Search<'a> {
             Script::Comment => Some((Class::COLON, b':')),
             _ => None,
         };
-        // Nothing checks a change to mere words, so it has to be the more convincing.
-        let caution = if letters.script == Script::Data {
-            if lens.glyphs[state.at].is_ascii_digit() || lens.glyphs[state.at] == b',' {
-                knob(76, 3.0)
-            } else {
-                knob(39, 0.5)
-            }
-        } else {
-            knob(40, 3.5)
-        };
+        let caution = caution_in_text(lens, state.at, letters.script, self.scorer.data_has_hex);
         let ordinary = spot.choices.iter().filter(|choice| closer.is_none_or(|closer| closer.1 != choice.glyph));
         let mut steps: Vec<(Class, Glyph, usize, f32)> = Vec::new();
         for choice in ordinary.take(TRIED) {
             let is_changed = choice.marks > 1 || choice.glyph != lens.glyphs[state.at];
+            let doubt = if letters.script == Script::Data { channel::strangeness(choice.cost) } else { 1.0 };
             steps.push((
                 Class::LETTER,
                 choice.glyph,
                 choice.marks,
-                choice.cost
-                    + if is_changed {
-                        caution
-                            * if letters.script == Script::Data {
-                                ((choice.cost - knob(89, 2.0)) / knob(90, 3.0)).clamp(0.0, 1.0)
-                            } else {
-                                1.0
-                            }
-                    } else {
-                        0.0
-                    },
+                choice.cost + f32::from(is_changed) * doubt * caution,
             ));
         }
         if let Some((class, glyph)) = closer {
@@ -343,7 +344,7 @@ impl<'a> Search<'a> {
         steps.retain(|step| step.3.is_finite());
         let limits = [1, 2].map(|marks| self.limit((state.at + marks).min(lens.marks.len())));
         // A rival within a text has nothing to gain later, beyond its next few glyphs.
-        let letter_limit = so_far + steps.first().map_or(0.0, |step| step.3) + knob(78, 8.0);
+        let letter_limit = so_far + steps.first().map_or(0.0, |step| step.3) + LETTER_BEAM;
         steps.retain(|step| step.0 != Class::LETTER || so_far + step.3 <= letter_limit);
         for (has_gap, spacing, spacing_cost) in self.text_spacings(&state, letters.script).into_iter().flatten() {
             let mut cost_of = self.text_costs(&state, letters, has_gap);
@@ -377,4 +378,21 @@ impl<'a> Search<'a> {
         let is_at_odds = next_is_assembler.is_some_and(|next| next != state.situation.carry.in_assembler);
         self.lattice.end(node, so_far + ending + if is_at_odds { ASSEMBLER_MISMATCH } else { 0.0 });
     }
+}
+
+/// Nothing checks a change to mere words, so it has to be the more convincing, unless the mark is plainly out of place.
+fn caution_in_text(lens: &Lens, at: usize, script: Script, has_hex: bool) -> f32 {
+    const SLIGHT: f32 = 0.5;
+    const GREAT: f32 = 4.0;
+    let mark = lens.glyphs[at];
+    let is_beside = |other: usize, second: usize| {
+        !lens.follows_gap(second) && lens.glyphs.get(other).is_some_and(u8::is_ascii_alphabetic)
+    };
+    let is_in_word = is_beside(at + 1, at + 1) || (at > 0 && is_beside(at - 1, at));
+    let is_out_of_place = match script {
+        Script::Data if has_hex && split::is_hex_digit(mark) => false,
+        Script::Data | Script::Command => !b"0123456789,.".contains(&mark),
+        _ => glyph::is_stranger(mark) || (b"01".contains(&mark) && is_in_word),
+    };
+    if is_out_of_place { SLIGHT } else { GREAT }
 }

@@ -168,9 +168,14 @@ impl Token {
         matches!(self.glyphs[..], [b'@'..=b'Z', b'%'])
     }
 
-    /// What a name costs for having pound signs, which programs that pack names use, and printed ones do not.
+    /// What a name costs for what OCR often puts in names and people seldom do: pound signs, and a 0 or 1 in a word.
     pub fn oddity(&self) -> f32 {
-        5.0 * self.glyphs.iter().filter(|&&glyph| glyph == crate::language::notation::POUND).count() as f32
+        const COST: f32 = 4.0;
+        let pounds = self.glyphs.iter().filter(|&&glyph| glyph == crate::language::notation::POUND);
+        let is_amid_word = |three: &&[Glyph]| {
+            matches!(three, [b'a'..=b'z', b'0' | b'1', b'a'..=b'z'] | [b'A'..=b'Z', b'0', b'A'..=b'Z'])
+        };
+        COST * (pounds.count() + self.glyphs.windows(3).filter(is_amid_word).count()) as f32
     }
 
     pub fn text(&self) -> String {

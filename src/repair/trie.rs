@@ -7,6 +7,10 @@ use super::glyph::Glyph;
 use super::lens::Lens;
 use super::token::{Class, Token};
 
+const ALLOWANCE: f32 = 9.5;
+const ALLOWANCE_PER_GLYPH: f32 = 2.2;
+const MOST_ALLOWANCE: f32 = 22.0;
+
 /// Keywords, signs and mnemonics.
 pub static VOCABULARY: LazyLock<Trie> = LazyLock::new(|| {
     let mut trie = Trie::default();
@@ -21,7 +25,7 @@ pub static VOCABULARY: LazyLock<Trie> = LazyLock::new(|| {
 
 /// The most that the misreadings in a word may cost, by how many of its glyphs have been matched.
 fn allowance(matched: usize) -> f32 {
-    (super::knob(9, 9.5) + super::knob(10, 2.2) * matched as f32).min(super::knob(11, 22.0))
+    (ALLOWANCE + ALLOWANCE_PER_GLYPH * matched as f32).min(MOST_ALLOWANCE)
 }
 
 #[derive(Clone, Default)]

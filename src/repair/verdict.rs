@@ -15,8 +15,25 @@ use super::lattice::Path;
 use super::situation::{Carry, Script, Situation};
 use super::split::{Placed, Split};
 use super::token::Class;
-use super::{knob, observed, syntax};
+use super::{observed, plausibility, syntax};
 use crate::language::{keywords, notation};
+
+/// What a whole line costs for each thing that is amiss with it.
+const FAULTY: f32 = 5.0;
+const ODD: f32 = 2.5;
+const STRANGE_COMMAND: f32 = 5.0;
+const IDLE_COUNTER: f32 = 2.5;
+/// Costs are divided by this before they become chances.
+const TEMPERATURE: f32 = 1.3;
+/// How much a doubt about a message's words counts, beside one about code.
+const WORDS_MATTER: f32 = 0.1;
+/// The share of its doubt that a sound line keeps in a text that shows no damage.
+const UNDAMAGED_DOUBT: f32 = 0.15;
+/// The least doubt of a line that will stop the program, whatever the signs say.
+const FAULTY_DOUBT: f32 = 0.6;
+const DANGLING_DOUBT: f32 = 0.35;
+/// A line with less doubt than this is not put to the user.
+const SURE: f32 = 0.24;
 
 /// How many readings are kept.
 const OFFERED: usize = 6;
@@ -92,8 +109,6 @@ pub struct Case<'a> {
     pub channel: &'a Channel,
     /// The document has plainly been through OCR.
     pub is_damaged: bool,
-    /// The share of its lines that are not BASIC as scanned.
-    pub damage: f32,
     pub near_respellings: &'a FxHashMap<u32, f32>,
 }
 
@@ -129,28 +144,18 @@ fn is_plain_slip(scanned: &Ranked, best: &Ranked) -> bool {
     scanned.fault.is_some() && word_changes(&scanned.text, &best.text).iter().all(is_slip)
 }
 
-/// Any name after a star may be a file to run, but few are.
-fn has_strange_command(split: &Split) -> bool {
-    const USUAL: &str = "ACCESS ADFS BACKUP BASIC BUILD CAT CDIR CLOSE CODE COMPACT COPY DELETE DESTROY DIR DISC DISK DRIVE DUMP \
-        ENABLE EXEC FX HELP INFO KEY LIB LINE LIST LOAD MOTOR MOUNT NET OPT RENAME ROM RUN SAVE SHADOW SPOOL TAPE TITLE TV TYPE WIPE";
-    let in_command = |situation: &Situation| situation.text.is_some_and(|letters| letters.script == Script::Command);
-    let letters = split.steps(|_| None).filter(|(situation, _)| in_command(situation));
-    let command: Vec<Glyph> = letters.flat_map(|(_, placed)| placed.token.glyphs.clone()).collect();
-    let word = command.split(|glyph| !glyph.is_ascii_uppercase()).next().unwrap_or_default();
-    let is_abbreviated = matches!(command.get(word.len()), Some(b'.' | b'/' | b'|'));
-    let is_usual =
-        |usual: &str| word.starts_with(usual.as_bytes()) || (is_abbreviated && usual.as_bytes().starts_with(word));
-    !command.is_empty() && !USUAL.split_whitespace().any(is_usual)
-}
-
 impl Case<'_> {
     fn weigh(&self, Path { text, cost, entry }: Path) -> Ranked {
         let split = Split::new(&text, entry);
         let syntax::Syntax { fault, is_odd } = syntax::check(&text, entry.in_assembler);
-        let cost =
-            cost + knob(86, 4.0) * f32::from(has_strange_command(&split)) + if is_odd { knob(54, 1.5) } else { 0.0 };
-        let cost =
-            cost + self.knowledge.cost_of_shape(self.index, &split) + if fault.is_some() { knob(48, 5.0) } else { 0.0 };
+        let penalties = [
+            (fault.is_some(), FAULTY),
+            (is_odd, ODD),
+            (plausibility::has_strange_command(&split), STRANGE_COMMAND),
+            (plausibility::has_idle_counter(&split), IDLE_COUNTER),
+        ];
+        let penalty: f32 = penalties.iter().map(|&(applies, penalty)| f32::from(applies) * penalty).sum();
+        let cost = cost + penalty + self.knowledge.cost_of_shape(self.index, &split);
         Ranked { text, cost, split, fault }
     }
 
@@ -179,23 +184,23 @@ impl Case<'_> {
         let scanned = self.weigh(Path { text: self.line.scanned.clone(), cost: 0.0, entry });
         let ranked = if ranked.is_empty() { std::slice::from_ref(&scanned) } else { ranked };
         let best = &ranked[0];
-        let weights: Vec<f32> =
-            ranked.iter().map(|reading| ((best.cost - reading.cost) / knob(49, 1.3)).exp()).collect();
+        let weights: Vec<f32> = ranked.iter().map(|reading| ((best.cost - reading.cost) / TEMPERATURE).exp()).collect();
         let total: f32 = weights.iter().sum();
         let unset: Vec<String> = self.knowledge.unset_names(&best.split).map(|name| name.text()).collect();
         let lost_line = self.lost_line(&best.split);
         let signs = self.signs(ranked, !unset.is_empty() || lost_line.is_some());
-        let in_words = (1.0 - 1.0 / total) * knob(50, 0.1);
-        let floor = if best.fault.is_some() { 0.5 } else { in_words };
+        let in_words = (1.0 - 1.0 / total) * WORDS_MATTER;
+        let dangling = if self.is_damaged { signs.dangling * DANGLING_DOUBT } else { 0.0 };
+        let floor = if best.fault.is_some() { FAULTY_DOUBT } else { in_words.max(dangling) };
         // The signs were weighed on scans. In a text that shows no other damage, only a faulty line is in doubt.
-        let relevance = if scanned.fault.is_some() || self.is_damaged { 1.0 } else { knob(92, 0.15) };
+        let relevance = if scanned.fault.is_some() || self.is_damaged { 1.0 } else { UNDAMAGED_DOUBT };
         let doubt = (signs.doubt() * relevance).max(floor);
 
         // Spacing that means nothing is not worth a change.
         let is_same = signature(&best.split, true) == signature(&scanned.split, true)
             && best.fault.is_some() == scanned.fault.is_some()
             && (!self.is_damaged || best.text == scanned.text);
-        let is_sure = doubt < knob(52, 0.2);
+        let is_sure = doubt < SURE;
         let is_warranted = self.is_damaged || is_plain_slip(&scanned, best);
         let verdict = match (is_same, is_sure) {
             (true, true) => Verdict::AsItStands,
@@ -269,7 +274,6 @@ impl Case<'_> {
             dangling: wholeness * f32::from(is_dangling),
             unread: wholeness * f32::from(best.split.names().any(is_unread)),
             respelling: best.split.names().map(nearness).fold(0.0, f32::max),
-            damage: self.damage,
             hidden: glyphs.iter().flat_map(hides).sum(),
             surprise: best.cost - misreading - ORDINARY * (glyphs.len() + 2 * words) as f32,
             length: glyphs.len(),

@@ -1,7 +1,5 @@
 //! From a document to its listings, each line with its readings and a verdict.
 
-use serde::{Deserialize, Serialize};
-
 use super::document::{Document, Origin};
 use super::layout::{self, Listing, ScannedLine};
 use super::review::{RestoredLine, RestoredListing};
@@ -9,39 +7,9 @@ use crate::language::rows::{self, RowKind};
 use crate::progress::{Cancelled, Progress};
 use crate::repair::{self, Evidence, RowBreak, Sighting};
 
-const VERSION: u32 = 1;
-
-/// All that is needed to carry on a review, given its document.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Restoration {
-    version: u32,
     pub listings: Vec<RestoredListing>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum LoadError {
-    #[error("the review was saved by a newer Listo (version {0} of the format)")]
-    Newer(u32),
-    #[error("the saved review is damaged: {0}")]
-    Damaged(String),
-}
-
-impl Restoration {
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("plain data can be written")
-    }
-
-    pub fn from_json(json: &str) -> Result<Self, LoadError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let damaged = |error: serde_json::Error| LoadError::Damaged(error.to_string());
-        match serde_json::from_str::<Versioned>(json).map_err(damaged)?.version {
-            version if version > VERSION => Err(LoadError::Newer(version)),
-            _ => serde_json::from_str(json).map_err(damaged),
-        }
-    }
 }
 
 pub fn restore(document: &Document, progress: &Progress) -> Result<Restoration, Cancelled> {
@@ -61,7 +29,7 @@ pub fn restore(document: &Document, progress: &Progress) -> Result<Restoration, 
         let lines = lines.map(|((scanned, line), readings)| RestoredLine::new(scanned, line.evidence, readings));
         RestoredListing { name: listing.name, lines: lines.collect(), citations: listing.citations }
     });
-    Ok(Restoration { version: VERSION, listings: listings.collect() })
+    Ok(Restoration { listings: listings.collect() })
 }
 
 fn evidence(document: &Document, line: &ScannedLine) -> Evidence {

@@ -104,13 +104,11 @@ fn an_answer_can_be_applied_to_all_like_it() {
 }
 
 #[test]
-fn a_review_survives_being_saved_but_a_newer_one_is_refused() {
-    let (_, mut restoration) = restored(CHAPTER);
-    restoration.listings[0].answer(13, &Answer::Keep);
-    let json = restoration.to_json();
-    assert_eq!(Restoration::from_json(&json).unwrap().to_json(), json);
-    assert!(matches!(Restoration::from_json(r#"{"version":2}"#), Err(LoadError::Newer(2))));
-    assert!(matches!(Restoration::from_json(&json[..40]), Err(LoadError::Damaged(_))));
+fn a_review_survives_being_saved() {
+    let (_, mut listing) = sheep();
+    listing.answer(13, &Answer::Keep);
+    let loaded: RestoredListing = serde_json::from_str(&serde_json::to_string(&listing).unwrap()).unwrap();
+    assert_eq!((loaded.queue(), loaded.text(Applied::Guesses)), (listing.queue(), listing.text(Applied::Guesses)));
 }
 
 #[test]

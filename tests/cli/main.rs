@@ -3,8 +3,8 @@
 mod architecture;
 mod check;
 mod convert;
-mod run;
 mod fix;
+mod run;
 
 use std::fs;
 use std::process::Command;

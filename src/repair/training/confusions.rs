@@ -32,7 +32,7 @@ const LOOK_ALIKES: [&str; 30] = [
     ",.;'’",
     ":;!s1i",
     "=z:",
-    "^~*°”'",
+    "^~*°”'r",
     "EF£€",
     "PFR",
     "VUYv¥",
@@ -43,6 +43,11 @@ const LOOK_ALIKES: [&str; 30] = [
     ">»)",
 ];
 const LOOK_ALIKE_RATE: f32 = 4e-4;
+/// Each takes at least this share of a glyph's misreadings.
+const LOOK_ALIKE_SHARE: f32 = 0.012;
+/// What a typesetter, unlike a printer, puts for a character.
+const TYPESET: [(&str, Glyph); 4] = [("“”", b'"'), ("‘’", b'\''), ("—–", b'-'), ("×", b'*')];
+const TYPESET_RATE: f32 = 0.03;
 /// A row with more than this cost for each glyph was not read at all, or is not the same row.
 const HOPELESS: f32 = 1.4;
 const ROUNDS: usize = 3;
@@ -185,8 +190,15 @@ fn smooth(habits: &Habits) -> Channel {
             if read == printed { 0.0 } else { habits.swaps.get(read, printed) / times(printed) };
     }
     for (read, printed) in look_alikes() {
+        let misread = 1.0 - (habits.swaps.get(printed, printed) + PADDING) / times(printed);
         let rate = seen.get_mut(read, printed);
-        *rate = rate.max(LOOK_ALIKE_RATE);
+        *rate = rate.max(LOOK_ALIKE_RATE).max(misread * LOOK_ALIKE_SHARE);
+    }
+    for (read, printed) in
+        TYPESET.iter().flat_map(|(typeset, plain)| typeset.chars().map(|read| (glyph::of(read), *plain)))
+    {
+        let rate = seen.get_mut(read, printed);
+        *rate = rate.max(TYPESET_RATE);
     }
     let likeness = |one: Glyph, other: Glyph| seen.get(one, other) + seen.get(other, one);
     let spread: Vec<f32> = all().map(|one| all().map(|other| likeness(one, other)).sum::<f32>() + 1e-3).collect();

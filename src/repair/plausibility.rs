@@ -1,0 +1,35 @@
+//! What makes a whole line unlikely, though it parses and each of its tokens is likely enough.
+
+use super::glyph::Glyph;
+use super::situation::{Script, Situation};
+use super::split::Split;
+use super::token::Class;
+use crate::language::token;
+
+/// Any name after a star may be a file to run, but few are.
+pub fn has_strange_command(split: &Split) -> bool {
+    const USUAL: &str = "ACCESS ADFS BACKUP BASIC BUILD CAT CDIR CLOSE CODE COMPACT COPY DELETE DESTROY DIR DISC DISK DRIVE DUMP \
+        ENABLE EXEC FX HELP INFO KEY LIB LINE LIST LOAD MOTOR MOUNT NET OPT RENAME ROM RUN SAVE SHADOW SPOOL TAPE TITLE TV TYPE WIPE";
+    let in_command = |situation: &Situation| situation.text.is_some_and(|letters| letters.script == Script::Command);
+    let letters = split.steps(|_| None).filter(|(situation, _)| in_command(situation));
+    let command: Vec<Glyph> = letters.flat_map(|(_, placed)| placed.token.glyphs.clone()).collect();
+    let word = command.split(|glyph| !glyph.is_ascii_uppercase()).next().unwrap_or_default();
+    let is_abbreviated = matches!(command.get(word.len()), Some(b'.' | b'/' | b'|'));
+    let is_usual =
+        |usual: &str| word.starts_with(usual.as_bytes()) || (is_abbreviated && usual.as_bytes().starts_with(word));
+    !command.is_empty() && !USUAL.split_whitespace().any(is_usual)
+}
+
+/// Whether a loop that is all on the line does something, but nothing with its variable.
+pub fn has_idle_counter(split: &Split) -> bool {
+    let tokens: Vec<_> = split.tokens.iter().map(|placed| &placed.token).collect();
+    let is_idle = |start: usize| {
+        let [counter, rest @ ..] = &tokens[start + 1..] else { return false };
+        let end = rest.iter().position(|next| matches!(next.class.0, token::NEXT | token::FOR));
+        end.filter(|&end| rest[end].class.0 == token::NEXT).is_some_and(|end| {
+            let statements = rest[..end].iter().filter(|next| next.class == Class::COLON).count();
+            statements > 1 && rest[..end].iter().all(|next| next.id != counter.id)
+        })
+    };
+    (0..tokens.len()).filter(|&start| tokens[start].class.0 == token::FOR).any(is_idle)
+}
