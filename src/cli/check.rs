@@ -123,6 +123,9 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
 }
 
 fn check_file(path: &Path, name: Option<&str>, options: &Options) -> Result<Vec<Item>, Failure> {
+    if let Some(document) = super::pages::read(&[path.to_owned()], None)? {
+        return check_document(path, &document, options);
+    }
     let opened = list::open(path)?;
     if let (Opened::Catalogue(catalogue), None) = (&opened, name) {
         list::warn_of(path, &catalogue.warnings);

@@ -151,7 +151,8 @@ fn heed(sighting: &Sighting, read: Glyph, on_grid: bool, costs: &mut [f32; GLYPH
     const UNLISTED: f32 = 1.5;
     const LISTED: f32 = 0.5;
     let Some(confidence) = sighting.confidence else { return };
-    let confidence = confidence.clamp(0.05, 0.999);
+    // Only text that was never printed is certain.
+    let confidence = if confidence < 1.0 || on_grid { confidence.clamp(0.05, 0.999) } else { 0.999_999 };
     let log_odds = |chance: f32| (chance / (1.0 - chance)).ln();
     let shift = (log_odds(confidence) - log_odds(ORDINARY)).max(-2.5) * TRUST;
     let least = if on_grid { log_odds(confidence).max(0.0) + UNLISTED } else { LISTED };

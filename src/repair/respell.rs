@@ -10,6 +10,7 @@ use super::glyph::{self, Glyph};
 use super::knowledge::{Knowledge, LONGEST_LINE};
 use super::lexicon::Name;
 use super::situation::Situation;
+use super::syntax::is_sound;
 use super::token::{Class, Token};
 use super::weights::Weights;
 use super::{observed, split};
@@ -67,6 +68,13 @@ pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Resp
     let mut kept = rustc_hash::FxHashSet::default();
     let mut nearness: FxHashMap<u32, f32> = FxHashMap::default();
     for (gain, id, token) in moves {
+        let mends = |&index: &usize| {
+            let text = rewrite(lines, knowledge, index, |other| (other == id).then_some(&token));
+            i32::from(is_sound(&text)) - i32::from(knowledge.views[index].is_sound)
+        };
+        if token.class != knowledge.lexicon.names[&id].token.class && places[&id].iter().map(mends).sum::<i32>() < 0 {
+            continue;
+        }
         let closeness = (-(gain - LEAST_GAIN).abs() / 3.0).exp();
         nearness.insert(id, closeness);
         if gain > LEAST_GAIN && !kept.contains(&id) && !new_names.contains_key(&token.id) {
@@ -75,17 +83,24 @@ pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Resp
             new_names.insert(id, token);
         }
     }
-    let rewritten = open().map(|(index, line)| {
-        let marks = observed::marks(line.text());
-        let mut text = line.text().to_owned();
-        let names: Vec<_> = knowledge.views[index].split.names_with_places().collect();
-        for (start, new) in names.into_iter().rev().filter_map(|(start, name)| Some((start, new_names.get(&name.id)?)))
-        {
-            text.replace_range(marks[start].span().start..marks[start + new.glyphs.len() - 1].end, &new.text());
-        }
-        (index, text)
-    });
+    let rewritten = open().map(|(index, _)| (index, rewrite(lines, knowledge, index, |id| new_names.get(&id))));
     Respelling { changes: rewritten.filter(|(index, text)| text != lines[*index].text()).collect(), nearness }
+}
+
+/// A line with some names replaced by others of the same length.
+fn rewrite<'a>(
+    lines: &[Line],
+    knowledge: &Knowledge,
+    index: usize,
+    new_name: impl Fn(u32) -> Option<&'a Token>,
+) -> String {
+    let mut text = lines[index].text().to_owned();
+    let marks = observed::marks(&text);
+    let names: Vec<_> = knowledge.views[index].split.names_with_places().collect();
+    for (start, new) in names.into_iter().rev().filter_map(|(start, name)| Some((start, new_name(name.id)?))) {
+        text.replace_range(marks[start].span().start..marks[start + new.glyphs.len() - 1].end, &new.text());
+    }
+    text
 }
 
 /// The one glyph that each printed glyph was read as, if it was read as one.

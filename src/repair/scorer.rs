@@ -196,7 +196,9 @@ impl<'a> Scorer<'a> {
             if token.is_large() {
                 /// Where this share of constants are more than a byte, that is no oddity.
                 const COMMON: f32 = 0.1;
-                chance *= (self.predictor.chance_of_yes(&questions::largeness(situation)) / COMMON).min(1.0);
+                let least =
+                    if token.glyphs.contains(&b'.') && situation.statement().0 != token::VDU { 1.0 } else { 0.0 };
+                chance *= (self.predictor.chance_of_yes(&questions::largeness(situation)) / COMMON).clamp(least, 1.0);
             }
         }
         if token.class == Class::VARIABLE && !situation.sets() && situation.carry.loops[0] != 0 {

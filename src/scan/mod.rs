@@ -13,5 +13,5 @@ mod tests;
 
 pub use document::Document;
 pub use record::Record;
-pub use restore::{LoadError, Restoration, restore};
+pub use restore::restore;
 pub use review::{Answer, Applied, RestoredLine, RestoredListing};
