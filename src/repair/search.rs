@@ -187,7 +187,10 @@ impl<'a> Search<'a> {
         move |next| {
             let word = next.filter(|glyph| letters.script == Script::Data && !b"0123456789,-.&".contains(glyph));
             let is_odd = word.is_some_and(|glyph| !(scorer.data_has_hex && split::is_hex_digit(glyph)));
-            let oddity = if is_odd { scorer.words_in_data } else { 0.0 };
+            let is_padded = letters.script == Script::Data
+                && matches!(letters.recent.to_le_bytes(), [b'0', b',' | 0, ..])
+                && next.is_some_and(|glyph| glyph.is_ascii_digit());
+            let oddity = scorer.words_in_data * (f32::from(is_odd) + f32::from(is_padded) / 2.0);
             oddity
                 + if has_gap && letters.heeds_gap_before(next) { close(Some(b' ')) + spaced(next) } else { close(next) }
         }

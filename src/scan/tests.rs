@@ -1,3 +1,4 @@
+use super::restore::Restoration;
 use super::*;
 use crate::progress::Progress;
 
