@@ -28,6 +28,9 @@ const FALSE_SPACE_IN_DATA: f32 = 4.0;
 const FALSE_SPACE_IN_TEXT: f32 = 6.0;
 /// How much dearer than the plainest reading of a mark in text another may be.
 const LETTER_BEAM: f32 = 8.0;
+/// What a change to text costs, beyond the misreading, when the mark is out of place and when it is not.
+const SLIGHT_CAUTION: f32 = 0.5;
+const GREAT_CAUTION: f32 = 4.0;
 
 /// The signs that may be supplied where the scan has no mark at all.
 static LOSABLE: LazyLock<Vec<Token>> = LazyLock::new(|| {
@@ -348,7 +351,7 @@ impl<'a> Search<'a> {
         let limits = [1, 2].map(|marks| self.limit((state.at + marks).min(lens.marks.len())));
         // A rival within a text has nothing to gain later, beyond its next few glyphs.
         let letter_limit = so_far + steps.first().map_or(0.0, |step| step.3) + LETTER_BEAM;
-        steps.retain(|step| step.0 != Class::LETTER || so_far + step.3 <= letter_limit);
+        steps.retain(|step| step.0 != Class::LETTER || caution < GREAT_CAUTION || so_far + step.3 <= letter_limit);
         for (has_gap, spacing, spacing_cost) in self.text_spacings(&state, letters.script).into_iter().flatten() {
             let mut cost_of = self.text_costs(&state, letters, has_gap);
             for &(class, glyph, marks, misreading) in &steps {
@@ -385,8 +388,6 @@ impl<'a> Search<'a> {
 
 /// Nothing checks a change to mere words, so it has to be the more convincing, unless the mark is plainly out of place.
 fn caution_in_text(lens: &Lens, at: usize, script: Script, has_hex: bool) -> f32 {
-    const SLIGHT: f32 = 0.5;
-    const GREAT: f32 = 4.0;
     let mark = lens.glyphs[at];
     let is_beside = |other: usize, second: usize| {
         !lens.follows_gap(second) && lens.glyphs.get(other).is_some_and(u8::is_ascii_alphabetic)
@@ -397,5 +398,5 @@ fn caution_in_text(lens: &Lens, at: usize, script: Script, has_hex: bool) -> f32
         Script::Data | Script::Command => !b"0123456789,.".contains(&mark),
         _ => glyph::is_stranger(mark) || (b"01".contains(&mark) && is_in_word),
     };
-    if is_out_of_place { SLIGHT } else { GREAT }
+    if is_out_of_place { SLIGHT_CAUTION } else { GREAT_CAUTION }
 }
