@@ -24,8 +24,7 @@ mod tests;
 
 pub use driver::{Basic, Exit};
 pub use error::BasicError;
-pub use inspect::{Frame, FrameKind, Inspected, Inspector, OpenCall, Saved, Value, Variable, data_pointer, variables};
-pub use number::Real;
+pub use inspect::{Frame, FrameKind, Inspected, Inspector, OpenCall, Value, Variable, data_pointer, variables};
 pub use op::Kind;
 pub use program::{Line, line_at, lines};
-pub use rom::{BREAK_HANDLER, COLD_START, RESUME, TRAPS, rom};
+pub use rom::{BREAK_HANDLER, TRAPS, rom};

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::language::{Program, TextError};
 pub use catalogue::{Catalogue, Entry, Medium};
-pub use text::{Encoding, LineEnd, TextStyle};
+pub use text::TextStyle;
 
 /// The most bytes of any input, also once it is unzipped.
 pub const MAX_FILE_SIZE: usize = 16 << 20;

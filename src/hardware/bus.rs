@@ -18,12 +18,10 @@ pub mod address {
     pub const FRED: u16 = 0xFC00;
     pub const SHEILA: u16 = 0xFE00;
     pub const CRTC_SELECT: u16 = 0xFE00;
-    pub const CRTC_DATA: u16 = 0xFE01;
     pub const ACIA: u16 = 0xFE08;
     pub const SERIAL_ULA: u16 = 0xFE10;
     pub const STATION_NUMBER: u16 = 0xFE18;
     pub const ULA_CONTROL: u16 = 0xFE20;
-    pub const ULA_PALETTE: u16 = 0xFE21;
     pub const ROM_LATCH: u16 = 0xFE30;
     pub const SYSTEM_VIA: u16 = 0xFE40;
     pub const USER_VIA: u16 = 0xFE60;

@@ -28,7 +28,7 @@ pub use run::{Access, WatchHit};
 pub use sound::{MAX_WAV_SECONDS, Synth, wav};
 pub use system::latch;
 pub use via::Via;
-pub use video::{Picture, PixelSource, Video};
+pub use video::{Picture, Video};
 
 pub const CYCLES_PER_SECOND: u64 = 2_000_000;
 

@@ -323,11 +323,4 @@ impl Hardware {
     pub fn return_from_subroutine(&mut self) {
         self.cpu.pc = self.pull_word().wrapping_add(1);
     }
-
-    /// An RTI, in no time.
-    pub fn return_from_interrupt(&mut self) {
-        let status = self.pull();
-        self.cpu.restore_status(status);
-        self.cpu.pc = self.pull_word();
-    }
 }

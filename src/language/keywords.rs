@@ -26,15 +26,6 @@ impl Type {
     pub fn clashes_with(self, other: Type) -> bool {
         (self == String && other.is_numeric()) || (other == String && self.is_numeric())
     }
-
-    /// The type of a variable, from the suffix of its name.
-    pub fn of_name(name: &str) -> Type {
-        match name.trim_end_matches('(').as_bytes().last() {
-            Some(b'%') => Integer,
-            Some(b'$') => String,
-            _ => Real,
-        }
-    }
 }
 
 /// Where a keyword may stand and what follows it.

@@ -6,13 +6,6 @@ use super::{keywords, token};
 /// The columns that LIST gives to a line's number.
 pub const NUMBER_WIDTH: usize = 5;
 
-/// What LIST prints for a line under LISTO 0, without the newline.
-pub fn list_line(number: u16, body: &[u8]) -> Vec<u8> {
-    let mut listed = format!("{number:NUMBER_WIDTH$}").into_bytes();
-    listed.extend(list_body(body));
-    listed
-}
-
 /// What LIST prints after a line's number. Like the machine, it expands tokens even after REM.
 pub fn list_body(mut body: &[u8]) -> Vec<u8> {
     let mut listed = Vec::with_capacity(body.len() * 2);
@@ -39,6 +32,6 @@ mod tests {
 
     #[test]
     fn expands_tokens_everywhere_but_in_strings() {
-        assert_eq!(list_line(10, b"\xf1\"\xf1\":\xe5\x8dTJ@:\xf4\xf1"), b"   10PRINT\"\xf1\":GOTO10:REMPRINT");
+        assert_eq!(list_body(b"\xf1\"\xf1\":\xe5\x8dTJ@:\xf4\xf1"), b"PRINT\"\xf1\":GOTO10:REMPRINT");
     }
 }

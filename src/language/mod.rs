@@ -1,6 +1,6 @@
 //! BBC BASIC as text and as tokens.
 //!
-//! The machine works on bytes (`tokenise`, `list_line`, `Program`). Everything else works on Unicode text, one row a
+//! The machine works on bytes (`tokenise`, `list_body`, `Program`). Everything else works on Unicode text, one row a
 //! line, with spans that are byte ranges in the row (`lex`, `parse_line`, `Source`, `Symbols`).
 
 mod faults;
@@ -20,16 +20,16 @@ pub mod syntax;
 pub mod token;
 mod tokeniser;
 
-pub use faults::{ErrorKind, Oddity, OddityKind, SyntaxError};
-pub use keywords::{Keyword, Type};
+pub use faults::{ErrorKind, OddityKind, SyntaxError};
+pub use keywords::Type;
 pub use lexer::{Lexeme, LexemeKind, lex, lex_from};
-pub use lister::{NUMBER_WIDTH, list_body, list_line};
+pub use lister::{NUMBER_WIDTH, list_body};
 pub use parser::{parse_line, parse_line_from};
-pub use program::{Damage, LINE_OVERHEAD, Line, MAX_BODY, Program, TextError, TextFault};
+pub use program::{Damage, LINE_OVERHEAD, Line, MAX_BODY, Program, TextError};
 pub use source::{Source, SourceRow};
 pub use stored::stored_spans;
-pub use symbols::{LineReference, Routine, Symbol, SymbolKind, Symbols, Use};
-pub use syntax::{ParsedLine, Role, RoutineKind, Span};
+pub use symbols::{Routine, Symbol, SymbolKind, Symbols, Use};
+pub use syntax::{Role, RoutineKind, Span};
 pub use tokeniser::{
     MAX_LINE_NUMBER, decode_line_number, encode_line_number, is_name_byte, tokenise, tokenise_expression,
 };

@@ -41,7 +41,7 @@ impl Checked {
     }
 
     #[track_caller]
-    pub fn as_a(self, severity: Severity) -> Self {
+    pub fn graded(self, severity: Severity) -> Self {
         assert_eq!(self.diagnostics[0].severity, severity, "for\n{}", self.text);
         self
     }

@@ -39,7 +39,6 @@ pub const FINDV: u16 = 0x21C;
 pub const FSCV: u16 = 0x21E;
 pub const EVNTV: u16 = 0x220;
 pub const UPTV: u16 = 0x222;
-pub const NETV: u16 = 0x224;
 pub const VDUV: u16 = 0x226;
 pub const KEYV: u16 = 0x228;
 pub const INSV: u16 = 0x22A;

@@ -115,6 +115,7 @@ pub struct File {
 
 impl File {
     /// An unlocked file. `path` is as [`FileName::from_path`] reads it.
+    #[cfg(test)]
     pub fn new(path: &str, load: u32, exec: u32, data: Vec<u8>) -> Self {
         Self::named(FileName::from_path(path.as_bytes()), load, exec, data.into())
     }

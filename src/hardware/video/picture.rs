@@ -40,6 +40,7 @@ impl Picture {
     }
 
     /// The physical colour, 0 to 7.
+    #[cfg(test)]
     pub fn colour(&self, x: usize, y: usize) -> u8 {
         self.pixels[y * self.width + x] & WHITE
     }

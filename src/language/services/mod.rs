@@ -22,8 +22,8 @@ pub use footprint::{DISC_PAGE, Footprint, TAPE_PAGE};
 pub use help::Help;
 pub use navigation::{OutlineItem, OutlineKind};
 pub use printed::{PrintedRow, printed_rows};
-pub use rename::{RenameError, Renamed};
-pub use renumber::{RenumberError, RenumberOptions, Renumbered};
+pub use rename::RenameError;
+pub use renumber::{RenumberOptions, Renumbered};
 pub use typing::{expand_abbreviations, next_line_number};
 
 /// A row longer than this is no line of BASIC, so it is left as it is. That bounds the work of trying edits on it.

@@ -45,8 +45,8 @@ mod tests {
 
     #[test]
     fn a_lone_gap_is_reported() {
-        expect(&RULE, "5CLS\n10CLS\n15CLS\n20CLS\n⟦30⟧CLS\n35CLS\n40END").saying("Line 25").as_a(Severity::Warning);
-        expect(&RULE, "1CLS\n2CLS\n3CLS\n4CLS\n⟦7⟧REM\n8CLS\n9END").saying("Lines 5 and 6").as_a(Severity::Note);
+        expect(&RULE, "5CLS\n10CLS\n15CLS\n20CLS\n⟦30⟧CLS\n35CLS\n40END").saying("Line 25").graded(Severity::Warning);
+        expect(&RULE, "1CLS\n2CLS\n3CLS\n4CLS\n⟦7⟧REM\n8CLS\n9END").saying("Lines 5 and 6").graded(Severity::Note);
     }
 
     #[test]

@@ -41,12 +41,12 @@ mod tests {
 
     #[test]
     fn the_excess_is_marked() {
-        expect(&RULE, &format!("10REM{}⟦yz⟧", "x".repeat(250))).saying("253 bytes").as_a(Severity::Error);
+        expect(&RULE, &format!("10REM{}⟦yz⟧", "x".repeat(250))).saying("253 bytes").graded(Severity::Error);
     }
 
     #[test]
     fn a_line_that_fits_but_cannot_be_typed_gets_a_note() {
-        expect(&RULE, &format!("⟦10⟧REM{}", "x".repeat(238))).saying("243 characters").as_a(Severity::Note);
+        expect(&RULE, &format!("⟦10⟧REM{}", "x".repeat(238))).saying("243 characters").graded(Severity::Note);
         expect_clean(&format!("10REM{}", "x".repeat(233)));
     }
 }

@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn the_rarer_of_two_spellings_gets_a_warning() {
-        expect(&RULE, "10 ROW=1:PRINT ROW,ROW\n20 ⟦R0W⟧=2:PRINT ⟦R0W⟧").as_a(Severity::Warning);
+        expect(&RULE, "10 ROW=1:PRINT ROW,ROW\n20 ⟦R0W⟧=2:PRINT ⟦R0W⟧").graded(Severity::Warning);
         expect_clean("10 X1=1:Xl=2:POX=3:pox=4:PRINT X1,Xl,POX,pox");
     }
 }

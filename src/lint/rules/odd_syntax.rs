@@ -41,7 +41,7 @@ mod tests {
 
     #[test]
     fn text_after_an_instruction_is_graver_when_it_cuts_the_operand_short() {
-        expect(&RULE, "10 [OPT 2:LDA &7⟦G⟧:]").as_a(Severity::Warning);
-        expect(&RULE, "10 [OPT 2:RTS ⟦all done⟧:]").as_a(Severity::Note);
+        expect(&RULE, "10 [OPT 2:LDA &7⟦G⟧:]").graded(Severity::Warning);
+        expect(&RULE, "10 [OPT 2:RTS ⟦all done⟧:]").graded(Severity::Note);
     }
 }

@@ -46,6 +46,6 @@ mod tests {
 
     #[test]
     fn a_tokenised_program_may_mean_it() {
-        expect(&RULE, "«keep this order»\n0 CLS\n⟦0⟧ END").as_a(Severity::Note);
+        expect(&RULE, "«keep this order»\n0 CLS\n⟦0⟧ END").graded(Severity::Note);
     }
 }

@@ -56,7 +56,7 @@ mod tests {
     fn routines_and_the_main_program_must_end() {
         expect(&RULE, "10 END\n20 DEF PROCa\n30 CLS\n40 ⟦DEF PROCb⟧\n50 ENDPROC")
             .saying("no ENDPROC")
-            .as_a(Severity::Warning);
+            .graded(Severity::Warning);
         expect(&RULE, "10 END\n20 DEF FNa\n30 CLS\n40 ⟦DEF FNb⟧=1").saying("no =");
         expect(&RULE, "10 CLS\n20 ⟦DEF PROCb⟧\n30 ENDPROC").saying("no END");
     }
@@ -71,6 +71,6 @@ mod tests {
 
     #[test]
     fn a_shared_body_gets_a_note() {
-        expect(&RULE, "10 END\n20 DEF PROCa:CLS\n30 ⟦DEF PROCb⟧\n40 ENDPROC").as_a(Severity::Note);
+        expect(&RULE, "10 END\n20 DEF PROCa:CLS\n30 ⟦DEF PROCb⟧\n40 ENDPROC").graded(Severity::Note);
     }
 }

@@ -54,7 +54,7 @@ mod tests {
     fn the_hungriest_mode_sets_the_limit() {
         expect(&RULE, &padded("MODE 7:⟦MODE 1⟧", 87))
             .saying("MODE 1 leaves 8704 with PAGE at &E00")
-            .as_a(Severity::Error);
+            .graded(Severity::Error);
         expect_clean(&padded("MODE 1", 86));
         expect_clean(&padded("MODE 4", 87));
     }
@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn arrays_count() {
-        expect(&RULE, "10 ⟦MODE 0⟧:DIM a%(49,39),b 999").saying("its arrays").as_a(Severity::Warning);
+        expect(&RULE, "10 ⟦MODE 0⟧:DIM a%(49,39),b 999").saying("its arrays").graded(Severity::Warning);
         expect(&RULE, "⟦10⟧ DIM a(9999)").saying("MODE 7");
     }
 }

@@ -58,13 +58,15 @@ mod tests {
 
     #[test]
     fn a_near_twin_is_named() {
-        expect(&RULE, "10 fuel%=9:PRINT fuel%\n20 PRINT ⟦fuelh⟧").saying("though there is fuel%").as_a(Severity::Error);
-        expect(&RULE, "10 PRINT ⟦height⟧").as_a(Severity::Error);
+        expect(&RULE, "10 fuel%=9:PRINT fuel%\n20 PRINT ⟦fuelh⟧")
+            .saying("though there is fuel%")
+            .graded(Severity::Error);
+        expect(&RULE, "10 PRINT ⟦height⟧").graded(Severity::Error);
     }
 
     #[test]
     fn a_total_that_never_starts_is_suspect_beside_a_twin() {
-        expect(&RULE, "10 bonus%=1:PRINT bonus%\n20 ⟦bonusk⟧=bonusk+1").as_a(Severity::Warning);
+        expect(&RULE, "10 bonus%=1:PRINT bonus%\n20 ⟦bonusk⟧=bonusk+1").graded(Severity::Warning);
         expect_clean("10 turns=turns+1:PRINT turns");
     }
 

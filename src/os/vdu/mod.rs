@@ -75,13 +75,6 @@ pub fn is_collecting(hw: &Hardware) -> bool {
     hw.ram[QUEUE_COUNT] != 0
 }
 
-pub fn end_cursor_editing(hw: &mut Hardware) {
-    if has_status(&hw.ram, status::EDITING) {
-        editing::show_block(hw, false);
-        editing::finish(hw);
-    }
-}
-
 /// Takes one byte, and charges for the whole call to OSWRCH.
 #[inline]
 pub fn write(hw: &mut Hardware, byte: u8) -> Request {
