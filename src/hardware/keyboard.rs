@@ -8,8 +8,7 @@ macro_rules! keys {
     ($($name:ident $number:literal)*) => {
         impl Key {
             $(pub const $name: Key = Key($number);)*
-            /// Every key, with the name of its constant.
-            pub const ALL: &[(Key, &str)] = &[$((Key::$name, stringify!($name))),*];
+            pub const ALL: &[Key] = &[$(Key::$name),*];
         }
     };
 }
@@ -33,7 +32,7 @@ impl Key {
 
     /// The key that `INKEY(-number)` tests, if there is one.
     pub fn from_inkey(number: u8) -> Option<Self> {
-        Self::ALL.iter().map(|&(key, _)| key).find(|key| key.0 + 1 == number)
+        Self::ALL.iter().copied().find(|key| key.0 + 1 == number)
     }
 
     fn bit(self) -> u128 {

@@ -160,7 +160,13 @@ impl Compiler<'_> {
     fn set_workspace(&mut self, address: u16, offset: i32) -> Result<()> {
         self.int(address.into());
         self.assign(Target { place: Place::Byte, address: Address::Computed }, |this| {
-            this.last_expression(Kind::Integer)?;
+            // Unlike its fellows, WIDTH minds the type before it minds what follows.
+            if address == memory::LAST_COLUMN {
+                this.expression_of(Kind::Integer)?;
+                this.end_of_statement()?;
+            } else {
+                this.last_expression(Kind::Integer)?;
+            }
             this.emit(Op::AddInt(IntOperand::Constant(offset)));
             Ok(INTEGER)
         })
