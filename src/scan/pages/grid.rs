@@ -213,9 +213,12 @@ fn attached(
         let bounds = strips[*index].bounds;
         let starts_row = (bounds.left as f32) < margin + 8.0 * pitch;
         let sum = regularity(&strips[*index], pitch, 1.1 * pitch);
-        let is_regular = sum.weight >= 3.0 && sum.length() > 0.85 * sum.weight;
+        let is_long = sum.weight >= TELLING as f32;
+        let is_regular = sum.weight >= 3.0 && sum.length() > if is_long { FIXED_PITCH } else { 0.8 } * sum.weight;
         (top..bottom).contains(&bounds.top.midpoint(bounds.bottom))
-            && (starts_row || is_regular || is_print(index) || is_level_with_another(*index))
+            && (starts_row
+                || is_regular && (is_print(index) || is_long && sum.length() > 0.85 * sum.weight)
+                || is_level_with_another(*index))
     })
 }
 
