@@ -114,8 +114,8 @@ pub fn fit(
     let has_only_numbers = numbered.iter().filter(|strip| strip.letters.len() >= TELLING).count() < 3;
     let everything: Vec<&Strip> = members.iter().map(|&index| &strips[index]).collect();
     let pitch = pitch(if has_only_numbers { &everything } else { &numbered }, capital)?;
-    let single_share =
-        |strip: &Strip| regularity(strip, pitch, 1.1 * pitch).weight * pitch / strip.bounds.width() as f32;
+    let inked_width = |strip: &Strip| strip.letters.iter().map(Blot::width).sum::<f32>();
+    let single_share = |strip: &Strip| regularity(strip, pitch, 1.1 * pitch).weight * pitch / inked_width(strip);
     let usual_share = median(numbered.iter().map(|strip| single_share(strip)).collect())?;
     let keeps_pitch = |&index: &usize| {
         let strip = &strips[index];
@@ -123,7 +123,7 @@ pub fn fit(
         let stretched = [0.98, 0.99, 1.01, 1.02].map(|stretch| regularity(strip, stretch * pitch, 1.1 * pitch));
         let plainly_stretched = stretched.into_iter().find(|sum| sum.length() > 0.75 * sum.weight);
         let sum = plainly_stretched.unwrap_or_else(|| regularity(strip, pitch, 1.1 * pitch));
-        let is_run_together = strip.bounds.width() as f32 > 2.0 * TELLING as f32 * pitch
+        let is_run_together = inked_width(strip) > 1.5 * TELLING as f32 * pitch
             && single_share(strip) < 0.25 * usual_share
             && is_print(&index);
         let leeway = if numbered_indices.contains(&index) { 0.3 } else { 0.15 };
