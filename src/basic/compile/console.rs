@@ -95,11 +95,7 @@ impl Compiler<'_> {
                 Console::Tab
             } else {
                 self.comma()?;
-                self.holding(INTEGER, |this| {
-                    let row = this.expression()?;
-                    this.close_bracket()?;
-                    this.convert(row, Kind::Integer)
-                })?;
+                self.holding(INTEGER, |this| this.last_argument(Kind::Integer))?;
                 Console::Vdu { code: Some(VDU_TAB), bytes: 2, words: 0 }
             }
         } else {
