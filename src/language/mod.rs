@@ -25,6 +25,8 @@ pub use keywords::Type;
 pub use lexer::{Lexeme, LexemeKind, lex, lex_from};
 pub use lister::{NUMBER_WIDTH, list_body};
 pub use parser::{parse_line, parse_line_from};
+#[cfg(test)]
+pub use program::TextFault;
 pub use program::{Damage, LINE_OVERHEAD, Line, MAX_BODY, Program, TextError};
 pub use source::{Source, SourceRow};
 pub use stored::stored_spans;

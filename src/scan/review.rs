@@ -4,7 +4,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::document::Document;
 use super::layout::{Citation, ScannedLine};
 use crate::language::{NUMBER_WIDTH, rows};
 use crate::repair::{self, Change, Context, Evidence, Reading, Readings, Verdict};
@@ -62,8 +61,6 @@ pub enum Answer {
 /// One question, ready to be shown.
 #[derive(Clone, Debug)]
 pub struct Item<'a> {
-    /// The rows of the document that the line came from: each one's index and text.
-    pub rows: Vec<(usize, &'a str)>,
     pub proposed: Proposal,
     pub others: Vec<Proposal>,
     pub doubt: f32,
@@ -180,16 +177,14 @@ impl RestoredListing {
     }
 
     /// Any line can be shown and answered, whether or not it is open.
-    pub fn item<'a>(&'a self, index: usize, document: &'a Document) -> Item<'a> {
+    pub fn item(&self, index: usize) -> Item<'_> {
         let line = &self.lines[index];
         let propose = |text: &str, chance: f32| Proposal {
             text: text.to_owned(),
             changes: repair::changes(&line.scanned.text, text),
             chance,
         };
-        let rows = line.scanned.rows().into_iter().filter_map(|row| Some((row, document.rows.get(row)?.text.as_str())));
         Item {
-            rows: rows.collect(),
             proposed: propose(line.text(Applied::Guesses), 1.0 - line.doubt()),
             others: line.others().iter().map(|reading| propose(&reading.text, reading.chance)).collect(),
             doubt: line.doubt(),

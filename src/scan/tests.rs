@@ -53,18 +53,19 @@ fn safe_fixes_are_applied_and_the_rest_queued_worst_first() {
 #[test]
 fn an_item_has_its_rows_changes_reason_and_prose() {
     let (document, listing) = sheep();
-    let item = listing.item(6, &document);
-    assert_eq!(item.rows, [(10, "70 PROCpause(wool%)")]);
+    let item = listing.item(6);
+    let rows = listing.lines[6].scanned.rows();
+    assert_eq!((&rows[..], document.rows[10].text.as_str()), (&[10][..], "70 PROCpause(wool%)"));
     assert!(item.reason.contains("wool%"), "{}", item.reason);
     assert!(item.citations[0].text.starts_with("Line 70 waits"));
-    let mended = listing.item(1, &document).proposed;
+    let mended = listing.item(1).proposed;
     assert_eq!(&mended.text[mended.changes[0].after.clone()], "O");
 }
 
 #[test]
 fn each_kind_of_answer_settles_a_line() {
-    let (document, listing) = sheep();
-    let item = listing.item(13, &document);
+    let (_, listing) = sheep();
+    let item = listing.item(13);
     let answers = [
         (Answer::Accept, format!("  140{}", item.proposed.text)),
         (Answer::Pick(0), format!("  140{}", item.others[0].text)),

@@ -1,6 +1,7 @@
 //! What the debugger relies on: stopping anywhere changes nothing, and what it then sees is right.
 
-use crate::basic::{self, FrameKind, Kind, Saved, Value};
+use crate::basic::inspect::Saved;
+use crate::basic::{self, FrameKind, Kind, Value};
 use crate::hardware::{Key, Model};
 use crate::machine::testing::{run, started};
 use crate::machine::{Config, Input, Machine, Probes, Stop};

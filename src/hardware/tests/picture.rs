@@ -1,8 +1,9 @@
 //! The picture: bitmap modes, scrolling, split screens, the cursor and teletext.
 
 use super::*;
+use crate::hardware::Picture;
+use crate::hardware::video::PixelSource;
 use crate::hardware::video::crtc;
-use crate::hardware::{Picture, PixelSource};
 
 const BLACK: u8 = 0;
 const RED: u8 = 1;

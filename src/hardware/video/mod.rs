@@ -6,7 +6,9 @@ mod raster;
 mod scan;
 mod teletext;
 
-pub use picture::{Picture, PixelSource};
+pub use picture::Picture;
+#[cfg(test)]
+pub use picture::PixelSource;
 use raster::Raster;
 
 /// The CRTC's registers.

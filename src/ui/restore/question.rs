@@ -67,7 +67,7 @@ impl Question {
 
     fn about_undecided(index: usize, review: &Review) -> Self {
         let (line, link) = (&review.listing.lines[index], &review.links[index]);
-        let (item, number) = (review.listing.item(index, &review.scan), line.number());
+        let (item, number) = (review.listing.item(index), line.number());
         let mut choices = vec![Choice::new(&line.row(Applied::Guesses), Answer::Accept, Some(item.proposed.chance))];
         for (other, reading) in item.others.iter().enumerate() {
             choices.push(Choice::new(&row(number, &reading.text), Answer::Pick(other), Some(reading.chance)));
