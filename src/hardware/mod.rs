@@ -21,7 +21,9 @@ use std::sync::Arc;
 
 pub use adc::Adc;
 pub use bus::{BASIC_SLOT, OS_ROM_START, PAGED_ROM_START, ROM_SIZE, Rom, address};
-pub use cpu::{Bus, Cpu, Instruction, STACK_PAGE, flag};
+#[cfg(feature = "workshop")]
+pub use cpu::Bus;
+pub use cpu::{Cpu, Instruction, STACK_PAGE, flag};
 pub use keyboard::{Key, Keyboard};
 pub use ram::{RAM_SIZE, Ram};
 pub use run::{Access, WatchHit};

@@ -69,7 +69,11 @@ fn the_outputs_are_written_after_an_error() {
     assert!(text("vdu-log").contains("   10  PLOT 85,636,428  triangle, absolute\n"));
     assert_eq!((folder.read("ram").len(), text("printer").as_str()), (0x8000, "ink\n"));
     assert_eq!(image::load_from_memory(&folder.read("screenshot")).unwrap().to_rgb8().dimensions(), (640, 512));
-    assert!(folder.read("wav").starts_with(b"RIFF") && text("sound-log").starts_with("0.0"));
+    assert!(folder.read("wav").starts_with(b"RIFF"));
+    // As on a real Model B, where MODE 1 takes a tenth of a second.
+    let sound_log = text("sound-log");
+    let writes: Vec<_> = sound_log.lines().map(|row| (&row[..4], &row[row.len() - 2..])).collect();
+    assert_eq!(writes, [("0.12", "d0"), ("0.12", "c5"), ("0.12", "1d")]);
 }
 
 #[test]
