@@ -167,6 +167,9 @@ pub static MNEMONICS: [Mnemonic; 56] = [
     mnemonic("TYA", "Copy Y to A", &[(Implied, 0x98)]),
 ];
 
+/// What the 65C02 adds.
+pub const OF_65C02: [&str; 8] = ["BRA", "PHX", "PHY", "PLX", "PLY", "STZ", "TRB", "TSB"];
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,7 +12,7 @@ use crate::language::is_name_byte;
 
 /// What it costs to change any token, and what more it costs if the marks make as good a one of its kind.
 const RELUCTANCE: f32 = 1.0;
-const RELUCTANCE_FOR_NAMES: f32 = 2.0;
+const RELUCTANCE_FOR_NAMES: f32 = 1.0;
 const RELUCTANCE_FOR_SYMBOLS: f32 = 2.0;
 /// How much dearer than the best a partly spelt word may be.
 const SPELLING_BEAM: f32 = 8.0;
@@ -114,7 +114,6 @@ fn reluctance(Found { token, misreading, .. }: &Found, marks: &[Glyph], plain: O
             marks.iter().all(|glyph| b"0123456789.".contains(glyph))
                 || (marks[0] == b'&' && marks[1..].iter().all(|&glyph| split::is_hex_digit(glyph)))
         }
-
         class if class.keyword().is_some() => {
             plain.is_some_and(|plain| plain.class.keyword().is_some() && plain.glyphs == marks)
         }

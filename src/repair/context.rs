@@ -1,7 +1,9 @@
 //! A program's lines, read in the light of each other.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::word_changes;
@@ -13,6 +15,7 @@ use super::observed::{self, Evidence};
 use super::respell::{Respelling, respell};
 use super::search::{self, Beam};
 use super::syntax::is_sound;
+use super::typography::made_plain;
 use super::verdict::{Case, Readings};
 use super::weights::Weights;
 use crate::language::rows;
@@ -22,6 +25,7 @@ const QUICK: Beam = Beam { width: 12.0, size: 9, reach: 0.0 };
 const THOROUGH: Beam = Beam { width: 19.0, size: 20, reach: 5.0 };
 /// A line whose misreadings cost more than this is searched again, thoroughly.
 const MUCH_MISREAD: f32 = 14.0;
+const PASSES: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Line {
@@ -43,6 +47,11 @@ impl Line {
     pub(super) fn text(&self) -> &str {
         self.reading.as_deref().unwrap_or(&self.scanned)
     }
+
+    /// The line in plain characters, if curly quotes and the like are all that is wrong with it.
+    fn only_typeset(&self) -> Option<String> {
+        made_plain(&self.scanned).filter(|plain| is_sound(plain))
+    }
 }
 
 /// Making one costs next to nothing: the work is put off until a reading is asked for.
@@ -59,6 +68,8 @@ struct Damage {
     channel: Channel,
     /// Enough lines are faulty that the text must have come through OCR.
     is_evident: bool,
+    /// The share of lines that are not BASIC as they were scanned.
+    noise: f32,
 }
 
 impl Damage {
@@ -71,9 +82,9 @@ impl Damage {
         let count = lines.clone().count() as f32;
 
         let is_evident = shows_damage(&lines.clone().collect::<Vec<_>>(), &faulty);
+        let noise = (faulty.len() as f32 + 0.3) / (count + 2.0);
         if lines.clone().all(|line| line.reading.is_none()) {
-            let noise = (faulty.len() as f32 + 0.3) / (count + 2.0) / USUALLY_FAULTY;
-            return Self { channel: habits::scaled(usual, noise), is_evident };
+            return Self { channel: habits::scaled(usual, noise / USUALLY_FAULTY), is_evident, noise };
         }
         let mut habits = Habits::default();
         for line in lines.filter(|line| line.is_settled || is_sound(line.text())) {
@@ -85,7 +96,7 @@ impl Damage {
                 habits.count_line(usual, printed.as_bytes(), &read, 1.0);
             }
         }
-        Self { channel: habits.channel(usual), is_evident }
+        Self { channel: habits.channel(usual), is_evident, noise }
     }
 }
 
@@ -101,13 +112,22 @@ fn shows_damage(lines: &[&Line], faulty: &[&Line]) -> bool {
         Some(_) => None,
         None => Some(line.scanned.clone()),
     };
-    let mends = faulty.iter().filter_map(mend).collect::<FxHashSet<_>>().len();
+    let is_misread = |line: &&&Line| line.only_typeset().is_none();
+    let mends = faulty.iter().filter(is_misread).filter_map(mend).collect::<FxHashSet<_>>().len();
     let is_misnumbered = |line: &Line| line.number_as_scanned.contains(|character: char| !character.is_ascii_digit());
     let traces = lines.iter().filter(|line| is_misnumbered(line) || !line.evidence.breaks.is_empty()).count();
     let is_from_page = lines.iter().any(|line| !line.evidence.sightings.is_empty());
     is_from_page
         || (mends > 0 && traces > 0 && mends + traces >= ENOUGH)
         || (mends >= ENOUGH && mends as f32 >= lines.len() as f32 * LEAST_SHARE)
+}
+
+/// Whether a faulty line has a long run of signs outside its strings. They make the slowest search, and a vain one.
+fn is_junk(text: &str) -> bool {
+    const LONGEST_RUN: usize = 40;
+    let code = text.split('"').step_by(2);
+    code.flat_map(|code| code.split(char::is_alphanumeric)).any(|run| run.replace(' ', "").len() > LONGEST_RUN)
+        && !is_sound(text)
 }
 
 impl Context {
@@ -144,11 +164,18 @@ impl Context {
 
     fn read(&self, index: usize, is_thorough: bool) -> Readings {
         let line = &self.lines[index];
+        let hopeless = |reason| Readings::hopeless(format!("{}{}", line.prefix, line.scanned), reason);
         if line.scanned.len() > LONGEST_LINE {
-            return Readings::too_long(format!("{}{}", line.prefix, line.scanned));
+            return hopeless("The line is far too long for the machine.");
+        }
+        if is_junk(&line.scanned) {
+            return hopeless("The line is nothing like BASIC.");
+        }
+        let damage = self.damage.get_or_init(|| Arc::new(Damage::of(self.lines.iter())));
+        if let Some(plain) = line.only_typeset().filter(|_| !damage.is_evident) {
+            return Readings::made_plain(format!("{}{plain}", line.prefix));
         }
         let knowledge = self.knowledge();
-        let damage = self.damage.get_or_init(|| Arc::new(Damage::of(self.lines.iter())));
         let withheld = knowledge.memory_of(index);
         let scorer = knowledge.scorer(index, line.number, &withheld);
         let lens = Lens::new(&line.scanned, &line.evidence, &damage.channel);
@@ -159,7 +186,7 @@ impl Context {
             knowledge,
             channel: &damage.channel,
             is_damaged: damage.is_evident,
-
+            noise: damage.noise,
             near_respellings: &self.near_respellings,
         };
         let rank = |beam| case.rank(search::search(&lens, &scorer, neighbours, beam).paths(&lens));
@@ -180,6 +207,38 @@ impl Context {
         self.lines[index].reading = Some(text.to_owned());
     }
 
+    /// One of the passes of [`read_together`]. `found` has the latest readings of each line.
+    fn read_again(
+        &mut self,
+        pass: usize,
+        damage: &Arc<Damage>,
+        found: &mut [Option<Readings>],
+        line_is_next: impl Fn() -> Result<(), Cancelled>,
+    ) -> Result<(), Cancelled> {
+        const BEYOND_DOUBT: f32 = 0.02;
+        /// One respelling can make the case for another.
+        const RESPELLINGS: usize = 2;
+        self.damage = Arc::clone(damage).into();
+        for _ in (0..RESPELLINGS).filter(|_| pass > 0 && damage.is_evident) {
+            self.respell(&damage.channel).into_iter().for_each(|index| found[index] = None);
+        }
+        for (index, found) in found.iter_mut().enumerate() {
+            line_is_next()?;
+            let is_due = match pass {
+                0 => self.is_suspect(index),
+                1 => true,
+                _ => found.as_ref().is_none_or(|readings| readings.doubt > BEYOND_DOUBT) || self.is_suspect(index),
+            };
+            if is_due {
+                let readings = self.read(index, pass + 1 == PASSES);
+                self.adopt(index, &readings.best().text[self.lines[index].prefix.len()..]);
+                *found = Some(readings);
+            }
+        }
+        self.knowledge.take();
+        Ok(())
+    }
+
     /// Gives the indices of the lines that it changes.
     fn respell(&mut self, channel: &Channel) -> Vec<usize> {
         let Respelling { changes, nearness } = respell(&self.lines, self.knowledge(), channel);
@@ -196,37 +255,15 @@ impl Context {
 ///
 /// The first pass takes the lines that are plainly faulty, the second all, and the rest those still in doubt.
 pub fn read_together(programs: Vec<Vec<Line>>, progress: &Progress) -> Result<Vec<Vec<Readings>>, Cancelled> {
-    const BEYOND_DOUBT: f32 = 0.02;
-    const PASSES: usize = 3;
     let total = PASSES * programs.iter().map(Vec::len).sum::<usize>();
     let mut found: Vec<Vec<Option<Readings>>> = programs.iter().map(|lines| vec![None; lines.len()]).collect();
     let mut contexts: Vec<Context> = programs.into_iter().map(Context::of_lines).collect();
-    let mut done = 0;
+    let done = AtomicUsize::new(0);
+    let line_is_next = || progress.report("Restoring lines", done.fetch_add(1, Ordering::Relaxed), total);
     for pass in 0..PASSES {
         let damage = Arc::new(Damage::of(contexts.iter().flat_map(|context| &context.lines)));
-        for (context, found) in contexts.iter_mut().zip(&mut found) {
-            context.damage = Arc::clone(&damage).into();
-            if pass > 0 && damage.is_evident {
-                context.respell(&damage.channel).into_iter().for_each(|index| found[index] = None);
-            }
-            for (index, found) in found.iter_mut().enumerate() {
-                progress.report("Restoring lines", done, total)?;
-                done += 1;
-                let is_due = match pass {
-                    0 => context.is_suspect(index),
-                    1 => true,
-                    _ => {
-                        found.as_ref().is_none_or(|readings| readings.doubt > BEYOND_DOUBT) || context.is_suspect(index)
-                    }
-                };
-                if is_due {
-                    let readings = context.read(index, pass + 1 == PASSES);
-                    context.adopt(index, &readings.best().text[context.lines[index].prefix.len()..]);
-                    *found = Some(readings);
-                }
-            }
-            context.knowledge.take();
-        }
+        let programs = contexts.par_iter_mut().zip(&mut found);
+        programs.try_for_each(|(context, found)| context.read_again(pass, &damage, found, line_is_next))?;
     }
     Ok(found.into_iter().map(|found| found.into_iter().flatten().collect()).collect())
 }

@@ -1,11 +1,10 @@
 //! The chance that a reading is wrong, from the signs that go with wrong readings.
 
-use super::glyph::Glyph;
-
-pub const SIGNS: usize = 12;
+pub const SIGNS: usize = 15;
 
 /// Fitted by `listo-workshop calibrate`, in the order of [`Signs::values`].
-const WEIGHTS: [f32; SIGNS] = [0.52, 0.38, 0.18, 0.22, -0.19, 0.73, 1.45, 1.51, 0.12, 0.07, -0.05, 0.08];
+const WEIGHTS: [f32; SIGNS] =
+    [-1.42, 0.41, 0.14, 0.31, 0.84, 1.48, 0.26, 2.71, 0.03, 0.57, 0.20, 0.51, -0.43, 0.84, 2.28];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Signs {
@@ -20,14 +19,17 @@ pub struct Signs {
     pub unread: f32,
     /// How nearly one of its names was spelt otherwise throughout the program, from 0 to 1.
     pub respelling: f32,
-
-    /// How many of its glyphs of code the channel expects to be misreadings that leave no trace.
-    pub hidden: f32,
     /// Its cost beyond that of an ordinary line of its length.
     pub surprise: f32,
     /// The marks of code in it.
     pub length: usize,
-    pub rows: usize,
+    /// The share of the document's lines that are not BASIC as they were scanned.
+    pub noise: f32,
+    pub is_data: bool,
+    /// How many digits of its code no page vouches for.
+    pub digits: usize,
+    /// It ends in a quote where the scan has none. A lost quote often takes a semicolon with it.
+    pub ending_is_supplied: bool,
 }
 
 impl Signs {
@@ -42,10 +44,13 @@ impl Signs {
             self.dangling,
             self.unread,
             self.respelling,
-            log_odds(self.hidden),
             self.surprise.max(0.0).sqrt(),
             (self.length as f32).ln_1p(),
-            f32::from(self.rows > 1),
+            (self.noise + 0.02).ln(),
+            self.is_data.into(),
+            (self.digits as f32).ln_1p(),
+            f32::from(self.is_data) * (self.digits as f32).ln_1p(),
+            self.ending_is_supplied.into(),
         ]
     }
 
@@ -57,14 +62,4 @@ impl Signs {
 pub fn chance(weights: &[f32; SIGNS], values: &[f32; SIGNS]) -> f32 {
     let log_odds: f32 = weights.iter().zip(values).map(|(weight, value)| weight * value).sum();
     1.0 / (1.0 + (-log_odds).exp())
-}
-
-/// The glyphs that could stand in a glyph's place and leave the line as good as it was.
-pub fn stand_ins(glyph: Glyph) -> &'static [Glyph] {
-    match glyph {
-        b'0'..=b'9' => b"0123456789&",
-        b'+' | b'-' | b'*' | b'/' | b'=' | b'<' | b'>' => b"+-*/^=<>",
-        b',' | b';' | b':' | b'.' => b",;:.",
-        _ => b"",
-    }
 }

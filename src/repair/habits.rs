@@ -15,7 +15,7 @@ const BENEFIT_OF_DOUBT: f32 = 2.0;
 const CONVICTION: f32 = 0.08;
 const CONVICTION_BY_RATE: f32 = 50.0;
 /// What is taken off each count.
-const FIRST_CASE: f32 = 0.8;
+const FIRST_CASE: f32 = 0.6;
 /// A misreading that leaves no trace is never counted, so its absence can add only this much to its cost.
 const MOST_DEARER: f32 = 1.5;
 /// How far the share of faulty lines is taken to show the rate of misreading.

@@ -10,13 +10,15 @@ use super::scorer::Scorer;
 use super::search::Neighbours;
 use super::situation::{Carry, Script};
 use super::split::{Placed, Split};
-use super::syntax;
 use super::token::{Class, Token};
 use super::weights::Weights;
+use super::{plausibility, syntax};
 use crate::language::token;
 
 /// The most that the spelling of a name costs when it is resident, or one step from another.
 const SIBLING_SPELLING: f32 = 4.0;
+/// What a spelling costs that is the one missing from a numbered family, such as `x1` beside `x2`.
+const MISSING_SIBLING: f32 = -1.5;
 /// What it costs for a whole program never to set a name that it reads.
 const UNSET: f32 = 6.0;
 /// What a letter costs in DATA that is otherwise all numbers.
@@ -89,7 +91,7 @@ impl Knowledge {
             let is_vouched_for = line.reading.is_some()
                 || (knowledge.unset_names(&view.split).next().is_none()
                     && view.split.tokens.iter().all(|placed| placed.token.class != Class::LETTER));
-            if view.is_sound && is_vouched_for {
+            if view.is_sound && is_vouched_for && !plausibility::has_meaningless_sign(&view.split) {
                 knowledge.recite(&view.split, &mut memory);
                 knowledge.views[index].is_remembered = true;
             }
@@ -140,6 +142,10 @@ impl Knowledge {
         );
         let has_sibling =
             spelling.free_glyphs().len() > 1 && places.flat_map(|place| [(place, -1), (place, 1)]).any(is_known);
+        let fills_gap = |place: usize| matches!(spelling.glyphs[place], b'1'..=b'8') && is_known((place, 1));
+        if spelling.free_glyphs().len() > 1 && (0..spelling.glyphs.len()).any(fills_gap) {
+            return MISSING_SIBLING;
+        }
         if has_sibling || spelling.is_resident() { cost.min(SIBLING_SPELLING) } else { cost }
     }
 

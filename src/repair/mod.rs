@@ -31,6 +31,7 @@ mod token;
 #[cfg(feature = "workshop")]
 pub mod training;
 mod trie;
+mod typography;
 mod verdict;
 mod weights;
 
@@ -38,4 +39,5 @@ pub use changes::{Change, changes, word_changes};
 pub use context::{Context, Line, read_together};
 pub use observed::{Evidence, RowBreak, Sighting};
 pub use syntax::is_sound;
+pub use typography::{made_plain, spelt_out};
 pub use verdict::{Reading, Readings, Verdict};

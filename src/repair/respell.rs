@@ -2,14 +2,15 @@
 //!
 //! OCR tends to misread a word the same way each time. No one line can then put it right, as the others outvote it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::channel::{Channel, Edit};
+use super::channel::{Channel, Edit, NEVER};
 use super::context::Line;
 use super::glyph::{self, Glyph};
 use super::knowledge::{Knowledge, LONGEST_LINE};
 use super::lexicon::Name;
 use super::situation::Situation;
+use super::split::Split;
 use super::syntax::is_sound;
 use super::token::{Class, Token};
 use super::weights::Weights;
@@ -17,7 +18,7 @@ use super::{observed, split};
 use crate::language::is_name_byte;
 
 /// Misreadings of one word are not independent: their number is raised to this power.
-const INDEPENDENCE: f32 = 0.55;
+const INDEPENDENCE: f32 = 0.48;
 /// How much dearer than usual a misreading may be taken to be.
 const UNNOTICED: f32 = 0.5;
 const LEAST_GAIN: f32 = 1.0;
@@ -31,7 +32,17 @@ const CLASH: f32 = 12.0;
 const SELF_SUFFICIENCY: f32 = 1.5;
 const REMOTENESS: f32 = 5.0;
 const NEAR_LINES: usize = 12;
+/// The share of both that a long name bears, since two of those are seldom so alike by chance.
+const SELF_SUFFICIENCY_IF_LONG: f32 = 0.3;
 const RELUCTANCE_TO_MERGE: f32 = 3.0;
+const RELUCTANCE_TO_SHORTEN: f32 = 2.0;
+/// A misreading that costs less than this in a document is one of its habits.
+const HABITUAL: f32 = 4.5;
+const POOLING_OF_HABITS: f32 = 0.9;
+/// What a misread `%` gains by each other one that is like it.
+const FELLOW_SHADOW: f32 = 1.5;
+const MOST_FELLOWS: usize = 4;
+const DEAREST_SHADOW: f32 = 7.0;
 
 /// For each glyph of a name, how often it was read as each glyph.
 type Readings = Vec<FxHashMap<Glyph, f32>>;
@@ -42,14 +53,68 @@ pub struct Respelling {
     /// For each name, by id, how close the choice of its spelling was, from 0 to 1.
     pub nearness: FxHashMap<u32, f32>,
 }
+
+/// How names are used, by id.
+#[derive(Default)]
+struct Usage {
+    /// The lines that have each.
+    places: FxHashMap<u32, Vec<usize>>,
+    /// Pairs, the lower first, that are compared, subtracted or listed side by side, and so are not one name.
+    contrasts: FxHashSet<[u32; 2]>,
+    /// Names, as they were scanned, that an integer's name becomes if its `%` is misread. Each has that integer's id.
+    shadows: FxHashSet<(u32, Glyph)>,
+}
+
+impl Usage {
+    /// How many other misreadings of a `%` vouch for this one: of the same integer, or as the same glyph.
+    fn shadows_like(&self, name: &Token, integer: &Token) -> usize {
+        let Some(&last) = name.glyphs.last().filter(|&&last| self.shadows.contains(&(integer.id, last))) else {
+            return 0;
+        };
+        if name.glyphs.split_last().map(|split| split.1) != integer.glyphs.strip_suffix(b"%") {
+            return 0;
+        }
+        self.shadows.iter().filter(|shadow| (shadow.0 == integer.id) != (shadow.1 == last)).count()
+    }
+
+    fn note_shadow(&mut self, name: &Token, last_as_read: Option<Glyph>, knowledge: &Knowledge) {
+        let (Some(last), [stem @ .., _]) = (last_as_read, &name.glyphs[..]) else { return };
+        let integer = Token::variable(&[stem, b"%"].concat());
+        let is_likely = last != b'%' && Weights::built_in().channel.swaps.get(last, b'%') < DEAREST_SHADOW;
+        // People do write `AA`, and `HX` beside `HY`.
+        let has_partner = last == b'X' && knowledge.lexicon.uses(&Token::variable(&[stem, b"Y"].concat())).sets > 0;
+        if name.class == Class::VARIABLE
+            && is_likely
+            && !has_partner
+            && stem != [last]
+            && knowledge.lexicon.uses(&integer).total() > 1
+        {
+            self.shadows.insert((integer.id, last));
+        }
+    }
+
+    fn note_contrasts(&mut self, split: &Split) {
+        for three in split.tokens.windows(3) {
+            let [one, sign, other] = [0, 1, 2].map(|place| &three[place].token);
+            let contrasts =
+                matches!(sign.class, Class::MINUS | Class::LESS | Class::GREATER | Class::UNEQUAL | Class::COMMA);
+            if contrasts && one.class.is_name() && other.class.is_name() {
+                self.contrasts.insert([one.id.min(other.id), one.id.max(other.id)]);
+            }
+        }
+    }
+}
+
 pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Respelling {
     let open = || lines.iter().enumerate().filter(|(_, line)| !line.is_settled && line.scanned.len() <= LONGEST_LINE);
-    let mut places: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
+    let mut usage = Usage::default();
     let mut seen: FxHashMap<u32, Readings> = FxHashMap::default();
     for (index, line) in open() {
         let read = read_as(&observed::glyphs(line.text()), &observed::glyphs(&line.scanned), channel);
+        usage.note_contrasts(&knowledge.views[index].split);
         for (start, name) in knowledge.views[index].split.names_with_places() {
-            places.entry(name.id).or_default().push(index);
+            usage.note_shadow(name, read[start + name.glyphs.len() - 1], knowledge);
+            usage.places.entry(name.id).or_default().push(index);
             let readings = seen.entry(name.id).or_insert_with(|| vec![FxHashMap::default(); name.glyphs.len()]);
             for (counts, &read) in readings.iter_mut().zip(&read[start..]) {
                 read.into_iter().for_each(|read| *counts.entry(read).or_default() += 1.0);
@@ -60,19 +125,21 @@ pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Resp
     for (id, readings) in &seen {
         let name = &knowledge.lexicon.names[id];
         moves.extend(
-            best_respelling(name, readings, &places, knowledge, channel).map(|(gain, token)| (gain, *id, token)),
+            best_respelling(name, readings, &usage, knowledge, channel).map(|(gain, token)| (gain, *id, token)),
         );
     }
     moves.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     let mut new_names: FxHashMap<u32, Token> = FxHashMap::default();
-    let mut kept = rustc_hash::FxHashSet::default();
+    let mut kept = FxHashSet::default();
     let mut nearness: FxHashMap<u32, f32> = FxHashMap::default();
     for (gain, id, token) in moves {
         let mends = |&index: &usize| {
             let text = rewrite(lines, knowledge, index, |other| (other == id).then_some(&token));
             i32::from(is_sound(&text)) - i32::from(knowledge.views[index].is_sound)
         };
-        if token.class != knowledge.lexicon.names[&id].token.class && places[&id].iter().map(mends).sum::<i32>() < 0 {
+        if token.class != knowledge.lexicon.names[&id].token.class
+            && usage.places[&id].iter().map(mends).sum::<i32>() < 0
+        {
             continue;
         }
         let closeness = (-(gain - LEAST_GAIN).abs() / 3.0).exp();
@@ -87,7 +154,7 @@ pub fn respell(lines: &[Line], knowledge: &Knowledge, channel: &Channel) -> Resp
     Respelling { changes: rewritten.filter(|(index, text)| text != lines[*index].text()).collect(), nearness }
 }
 
-/// A line with some names replaced by others of the same length.
+/// A line with some names replaced by others.
 fn rewrite<'a>(
     lines: &[Line],
     knowledge: &Knowledge,
@@ -97,8 +164,8 @@ fn rewrite<'a>(
     let mut text = lines[index].text().to_owned();
     let marks = observed::marks(&text);
     let names: Vec<_> = knowledge.views[index].split.names_with_places().collect();
-    for (start, new) in names.into_iter().rev().filter_map(|(start, name)| Some((start, new_name(name.id)?))) {
-        text.replace_range(marks[start].span().start..marks[start + new.glyphs.len() - 1].end, &new.text());
+    for (start, old, new) in names.into_iter().rev().filter_map(|(start, old)| Some((start, old, new_name(old.id)?))) {
+        text.replace_range(marks[start].span().start..marks[start + old.glyphs.len() - 1].end, &new.text());
     }
     text
 }
@@ -120,7 +187,7 @@ fn read_as(printed: &[Glyph], read: &[Glyph], channel: &Channel) -> Vec<Option<G
 fn best_respelling(
     name: &Name,
     readings: &Readings,
-    places: &FxHashMap<u32, Vec<usize>>,
+    usage: &Usage,
     knowledge: &Knowledge,
     channel: &Channel,
 ) -> Option<(f32, Token)> {
@@ -144,56 +211,77 @@ fn best_respelling(
         }
     };
     let remoteness = |twin: &Token| {
-        let (own, twin) = (&places[&name.token.id], places.get(&twin.id).map_or(&[][..], Vec::as_slice));
+        let (own, twin) = (&usage.places[&name.token.id], usage.places.get(&twin.id).map_or(&[][..], Vec::as_slice));
         let is_remote = |&&line: &&usize| {
             twin.get(twin.partition_point(|&other| other + NEAR_LINES < line))
                 .is_none_or(|&other| other > line + NEAR_LINES)
         };
         own.iter().filter(is_remote).count() as f32 / own.len() as f32
     };
-    let mut best: Option<(f32, Token)> = None;
+    // `each` is what one case of the misreading costs in this document.
+    let gain_of = |token: &Token, misreading: f32, each: f32| {
+        let twin = knowledge.lexicon.uses(token);
+        if twin.total() == 0 {
+            return own_spelling - cost_of(token) - misreading;
+        }
+        let (others, all) = (twin.total() as f32, uses + twin.total() as f32);
+        let pooling = uses * (all / uses).ln() + others * (all / others).ln();
+        // A misreading that the document is seen to make often can be charged for case by case, and paid back in full.
+        let as_habit =
+            if each < HABITUAL && others >= uses { pooling * POOLING_OF_HABITS - uses * each } else { f32::MIN };
+        let completes = (name.uses.sets == 0) != (twin.sets == 0) || (name.uses.reads == 0) != (twin.reads == 0);
+        let pair = [name.token.id.min(token.id), name.token.id.max(token.id)];
+        let clashes = (name.uses.definitions > 0 && twin.definitions > 0) || usage.contrasts.contains(&pair);
+        own_spelling + (pooling.min(MOST_POOLING) - misreading).max(as_habit) + COMPLETION * f32::from(completes)
+            - CLASH * f32::from(clashes)
+            - RELUCTANCE_TO_MERGE
+            - if name.is_attested() {
+                (SELF_SUFFICIENCY + REMOTENESS * remoteness(token))
+                    * if token.free_glyphs().len() > 3 { SELF_SUFFICIENCY_IF_LONG } else { 1.0 }
+            } else {
+                0.0
+            }
+            + FELLOW_SHADOW * usage.shadows_like(&name.token, token).min(MOST_FELLOWS) as f32
+    };
+    let glyphs = &name.token.glyphs;
+    let mut spellings: Vec<(f32, Token)> = Vec::new();
     for (place, counts) in readings.iter().enumerate().filter(|(_, counts)| !counts.is_empty()) {
         let fit = |printed: Glyph| {
             counts.iter().map(|(&read, count)| cost_of_swap(read, printed) * count.powf(INDEPENDENCE)).sum::<f32>()
         };
-        let own_fit = fit(name.token.glyphs[place]);
-        for glyph in glyph::PRINTED
-            .filter(|&glyph| glyph != name.token.glyphs[place] && (is_name_byte(glyph) || b"%$".contains(&glyph)))
+        let own_fit = fit(glyphs[place]);
+        let mut offer = |glyphs: &[Glyph], misreading: f32, each: f32| {
+            let token = (misreading < HOPELESS || each < HABITUAL).then(|| respelt(&name.token, glyphs)).flatten();
+            spellings.extend(token.map(|token| (gain_of(&token, misreading, each), token)));
+        };
+        for glyph in
+            glyph::PRINTED.filter(|&glyph| glyph != glyphs[place] && (is_name_byte(glyph) || b"%$".contains(&glyph)))
         {
-            let misreading = fit(glyph) - own_fit;
-            let Some(token) = (misreading < HOPELESS).then(|| with_glyph(&name.token, place, glyph)).flatten() else {
-                continue;
-            };
-            let twin = knowledge.lexicon.uses(&token);
-            let gain = if twin.total() == 0 {
-                own_spelling - cost_of(&token)
+            let each = if glyph.eq_ignore_ascii_case(&glyphs[place]) {
+                NEVER
             } else {
-                let (others, all) = (twin.total() as f32, uses + twin.total() as f32);
-                let pooling = uses * (all / uses).ln() + others * (all / others).ln();
-                let completes =
-                    (name.uses.sets == 0) != (twin.sets == 0) || (name.uses.reads == 0) != (twin.reads == 0);
-                let clashes = name.uses.definitions > 0 && twin.definitions > 0;
-                own_spelling + pooling.min(MOST_POOLING) + COMPLETION * f32::from(completes)
-                    - CLASH * f32::from(clashes)
-                    - RELUCTANCE_TO_MERGE
-                    - if name.is_attested() { SELF_SUFFICIENCY + REMOTENESS * remoteness(&token) } else { 0.0 }
-            } - misreading;
-            if gain > best.as_ref().map_or(f32::MIN, |best| best.0) {
-                best = Some((gain, token));
-            }
+                channel.swaps.get(glyphs[place], glyph)
+            };
+            offer(&[&glyphs[..place], &[glyph], &glyphs[place + 1..]].concat(), fit(glyph) - own_fit, each);
+        }
+        // The glyph may be a second reading of its neighbour, as in `FLS$`.
+        let neighbours = [place.wrapping_sub(1), place + 1].into_iter().filter_map(|other| glyphs.get(other));
+        if let Some(each) =
+            neighbours.map(|&printed| channel.doubles.get(glyphs[place], printed)).min_by(f32::total_cmp)
+        {
+            let misreading = each * uses.powf(INDEPENDENCE) + RELUCTANCE_TO_SHORTEN;
+            offer(&[&glyphs[..place], &glyphs[place + 1..]].concat(), misreading, each);
         }
     }
-    best
+    spellings.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// A name with one glyph changed, if that is still a name.
-fn with_glyph(name: &Token, place: usize, glyph: Glyph) -> Option<Token> {
-    let mut glyphs = name.glyphs.clone();
-    glyphs[place] = glyph;
+/// A name spelt otherwise, if that is still a name.
+fn respelt(name: &Token, glyphs: &[Glyph]) -> Option<Token> {
     if name.class.is_routine() {
-        return is_name_byte(glyph).then(|| Token::new(name.class, &glyphs));
+        return glyphs.iter().all(|&glyph| is_name_byte(glyph)).then(|| Token::new(name.class, glyphs));
     }
-    let token = split::first_token(&glyphs, &Situation::default());
+    let token = split::first_token(glyphs, &Situation::default());
     let is_alike = token.class.is_variable() && token.class.is_array() == name.class.is_array();
     // Whether a name is a string's is for the lines that use it to say, but none of them can be the first to say so.
     let loses_dollar = matches!(name.class, Class::STRING_VARIABLE | Class::STRING_ARRAY) && token.class != name.class;

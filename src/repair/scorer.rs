@@ -1,6 +1,7 @@
 //! How likely a token is in its place in one line, given the rest of the program.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
@@ -25,13 +26,17 @@ const UNREAD: f32 = 2.0;
 /// The share of the cost of never being set that is paid back to the reading that sets a name.
 const SETTING_AT_LAST: f32 = 0.7;
 const DEFINED_TWICE: f32 = 5.0;
+const DECIMAL_ADDRESS: f32 = 3.0;
+/// Authors keep to one case for mnemonics more strictly than a scan of their program shows.
+const LOYALTY_TO_CASE: f32 = 2.0;
+const IDLE_ARITHMETIC: f32 = 8.0;
 /// The share of constants that follow no pattern.
 const ODD_CONSTANTS: f32 = 0.3;
 /// Inside loops, the share of variables that are the loops' own.
 const COUNTERS_IN_SUBSCRIPTS: f32 = 0.5;
 const COUNTERS_ELSEWHERE: f32 = 0.15;
 /// How much less likely a name is straight after itself in a list.
-const SAME_ARGUMENT_TWICE: f32 = 0.02;
+const SAME_ARGUMENT_TWICE: f32 = 0.004;
 const SAME_ITEM_TWICE: f32 = 0.2;
 const DEAREST_CLASS: f32 = 17.0;
 /// The share of tokens whose class within its group owes nothing to their place.
@@ -115,7 +120,8 @@ impl<'a> Scorer<'a> {
             return Standing { chance, flat, chance_as_line: self.chance_as_line(token, spelt), ..Standing::default() };
         }
         let cost = if token.class.is_mnemonic() {
-            self.predictor.cost_of_answer(&questions::mnemonic_case(), token.glyphs[0].is_ascii_lowercase())
+            LOYALTY_TO_CASE
+                * self.predictor.cost_of_answer(&questions::mnemonic_case(), token.glyphs[0].is_ascii_lowercase())
         } else {
             // LIST never abbreviates, though people do.
             let is_abbreviated = token.class.keyword().is_some() && token.glyphs.ends_with(b".");
@@ -185,8 +191,9 @@ impl<'a> Scorer<'a> {
 
     /// The cost of a token beyond that of its class.
     pub fn cost_of_word(&self, situation: &Situation, token: &Token, standing: &Standing) -> f32 {
+        let idleness = IDLE_ARITHMETIC * f32::from(is_idle(situation, token));
         if !token.class.is_name() && !token.class.is_constant() {
-            return standing.read;
+            return standing.read + idleness;
         }
         let is_line = token.class == Class::NUMBER && situation.wants_line_number();
         let base = if is_line { standing.chance_as_line } else { standing.chance };
@@ -222,6 +229,8 @@ impl<'a> Scorer<'a> {
             false => standing.read,
         };
         (cost_of(chance) + usage).max(0.0)
+            + idleness
+            + DECIMAL_ADDRESS * f32::from(is_decimal_address(situation, token))
     }
 
     pub fn cost_of_gap(&self, situation: &Situation, next: Class, has_gap: bool) -> f32 {
@@ -245,6 +254,30 @@ impl<'a> Scorer<'a> {
             })
         }
     }
+}
+
+/// Whether a token makes arithmetic that does nothing, such as `1*` or `x-x`.
+fn is_idle(situation: &Situation, token: &Token) -> bool {
+    static ONE: LazyLock<u32> = LazyLock::new(|| Token::new(Class::NUMBER, b"1").id);
+    let [last, before] = situation.classes;
+    match token.class {
+        Class::STAR => situation.ids[0] == *ONE && before != Class::MINUS,
+        Class::NUMBER => token.id == *ONE && matches!(last, Class::SLASH | Class::POWER),
+        Class::VARIABLE => {
+            situation.ids[1] == token.id && matches!(last, Class::MINUS | Class::LESS | Class::GREATER | Class::UNEQUAL)
+        }
+        _ => false,
+    }
+}
+
+/// Addresses are nearly always in hex, and `&` is often read as a digit.
+fn is_decimal_address(situation: &Situation, token: &Token) -> bool {
+    let last = situation.classes[0];
+    let takes_address = match last {
+        Class::QUERY | Class::PLING | Class::DOLLAR | Class(token::CALL | token::USR) => true,
+        _ => situation.carry.in_assembler && (last.is_mnemonic() || matches!(last, Class::HASH | Class::OPEN)),
+    };
+    takes_address && token.class == Class::NUMBER && token.is_large()
 }
 
 /// Any number may be the one that a program needs, however odd.

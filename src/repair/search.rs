@@ -22,15 +22,17 @@ const RELUCTANCE_TO_SUPPLY: f32 = 3.5;
 const RELUCTANCE_TO_DROP: f32 = 2.0;
 /// A word covers several marks, so its misreadings may exceed the beam by this much.
 const WORD_SLACK: f32 = 4.0;
-/// What it costs for a space to be lost between words, and to be added in DATA and in other text.
+/// What it costs for a space to be lost between words, and to be added in DATA, in other text, and between letters of DATA.
 const LOST_SPACE: f32 = 4.0;
 const FALSE_SPACE_IN_DATA: f32 = 4.0;
 const FALSE_SPACE_IN_TEXT: f32 = 6.0;
+const FALSE_SPACE_AMONG_LETTERS: f32 = 7.0;
 /// How much dearer than the plainest reading of a mark in text another may be.
 const LETTER_BEAM: f32 = 8.0;
 /// What a change to text costs, beyond the misreading, when the mark is out of place and when it is not.
 const SLIGHT_CAUTION: f32 = 0.5;
 const GREAT_CAUTION: f32 = 4.0;
+const CAUTION_IN_REMARKS: f32 = 6.0;
 
 /// The signs that may be supplied where the scan has no mark at all.
 static LOSABLE: LazyLock<Vec<Token>> = LazyLock::new(|| {
@@ -311,7 +313,12 @@ impl<'a> Search<'a> {
         let mark = &self.lens.marks[state.at];
         if self.has_gap(state) {
             let may_be_false = mark.gap.len() == 1 && state.last.is_ascii_alphanumeric() && mark.glyph != b'"';
-            let usual = if script == Script::Data { FALSE_SPACE_IN_DATA } else { FALSE_SPACE_IN_TEXT };
+            let parts_words = state.last.is_ascii_alphabetic() && mark.glyph.is_ascii_alphabetic();
+            let usual = match script {
+                Script::Data if parts_words => FALSE_SPACE_AMONG_LETTERS,
+                Script::Data => FALSE_SPACE_IN_DATA,
+                _ => FALSE_SPACE_IN_TEXT,
+            };
             let dropped = (false, Spacing::Nothing, self.lens.cost_of_space(usual));
             return [Some((true, Spacing::AsScanned, 0.0)), may_be_false.then_some(dropped)];
         }
@@ -336,6 +343,10 @@ impl<'a> Search<'a> {
         for choice in ordinary.take(TRIED) {
             let is_changed = choice.marks > 1 || choice.glyph != lens.glyphs[state.at];
             let doubt = if letters.script == Script::Data { channel::strangeness(choice.cost) } else { 1.0 };
+            // Once a few marks are misread as one of these, the program's own text would vouch for it.
+            if is_changed && b"~@`{}|".contains(&choice.glyph) && !glyph::is_stranger(lens.glyphs[state.at]) {
+                continue;
+            }
             steps.push((
                 Class::LETTER,
                 choice.glyph,
@@ -398,5 +409,11 @@ fn caution_in_text(lens: &Lens, at: usize, script: Script, has_hex: bool) -> f32
         Script::Data | Script::Command => !b"0123456789,.".contains(&mark),
         _ => glyph::is_stranger(mark) || (b"01".contains(&mark) && is_in_word),
     };
-    if is_out_of_place { SLIGHT_CAUTION } else { GREAT_CAUTION }
+    if is_out_of_place {
+        SLIGHT_CAUTION
+    } else if matches!(script, Script::Remark) {
+        CAUTION_IN_REMARKS
+    } else {
+        GREAT_CAUTION
+    }
 }

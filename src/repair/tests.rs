@@ -133,6 +133,46 @@ fn a_name_that_is_misread_again_and_again_gives_way_to_its_twin() {
 }
 
 #[test]
+fn a_glyph_that_is_doubled_in_every_use_of_a_name_is_dropped() {
+    let program = format!("{ORCHARD}\n320 a$=key$:b$=key$+key$\n330 PRINT key$;key$;a$;b$");
+    let scan = format!("{}\n320 a$=key$:b$=keyS$+keyS$\n330 PRINT key$;keyS$;a$;b$", scanned_orchard());
+    assert_eq!(text_of(&restored(&scan)), program);
+}
+
+#[test]
+fn what_parses_but_nobody_writes_is_mended() {
+    for (scanned, printed) in [
+        ("320 FOR I=2 TO 9:MOVE 1*50,I:NEXT", "320 FOR I=2 TO 9:MOVE I*50,I:NEXT"),
+        ("320 IF basket%<@ THEN END", "320 IF basket%<0 THEN END"),
+        ("320 [OPT 2:LDA &71:INC 671:]", "320 [OPT 2:LDA &71:INC &71:]"),
+        ("320 *FY15,1", "320 *FX15,1"),
+        ("320 PRINT STRING$(18,\"\")", "320 PRINT STRING$(18,\" \")"),
+    ] {
+        assert_eq!(restored(&format!("{}\n{scanned}", scanned_orchard())).last().unwrap().best().text, printed);
+    }
+}
+
+#[test]
+fn an_instruction_of_the_65c02_is_never_safe_to_change() {
+    assert_ne!(restored(&scanned_orchard().replace("270 RTS", "270 PHX"))[26].verdict, Verdict::Safe);
+}
+
+#[test]
+fn a_word_processors_quotes_are_no_sign_of_a_scan() {
+    let program = "10 PRINT \"R O B O T\"\n20 PRINT'\"a\"\n30 INPUT LINE'TAB(14)a$\n40 DATA 1,-2\n50 PRINT \"End\"";
+    let readings = restored(&program.replace("\"R", "“R").replace('"', "”").replace('\'', "’").replace('-', "–"));
+    assert_eq!(text_of(&readings), program);
+    assert!(readings.iter().all(|readings| readings.verdict == Verdict::Safe));
+}
+
+#[test]
+fn a_character_with_no_plain_form_is_a_matter_for_the_user() {
+    for row in ["130 PRINT \"20°C\"", "130 PRINT \"© 1984\"", "130 PRINT \"Take ½ cup\""] {
+        assert_ne!(readings_of(row).verdict, Verdict::Safe, "{row}");
+    }
+}
+
+#[test]
 fn the_page_can_overrule_a_digit() {
     let line = |confidence: f32| {
         let sure = Sighting { confidence: Some(0.999), alternatives: Vec::new() };
@@ -155,10 +195,12 @@ fn escapes_and_spacing_come_through_untouched() {
 }
 
 #[test]
-fn an_overlong_line_is_left_alone() {
-    let row = format!("90 {}", "(".repeat(1_000_000));
-    let readings = readings_of(&row);
-    assert!(readings.verdict == Verdict::Question && readings.best().text == row);
+fn an_overlong_line_or_a_heap_of_signs_is_left_alone() {
+    for length in [230, 1_000_000] {
+        let row = format!("90 A={}", "(".repeat(length));
+        let readings = readings_of(&row);
+        assert!(readings.verdict == Verdict::Question && readings.best().text == row);
+    }
 }
 
 #[test]

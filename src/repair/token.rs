@@ -58,6 +58,7 @@ impl Class {
     pub const QUERY: Self = Self::sign("?");
     pub const PLING: Self = Self::sign("!");
     pub const DOLLAR: Self = Self::sign("$");
+    pub const HASH: Self = Self::sign("#");
     pub const ENTER_ASSEMBLER: Self = Self::sign("[");
     pub const LEAVE_ASSEMBLER: Self = Self::sign("]");
     pub const DOT: Self = Self::sign(".");

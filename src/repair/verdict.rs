@@ -8,15 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::changes::word_changes;
 use super::channel::Channel;
 use super::context::Line;
-use super::doubt::{self, Signs};
-use super::glyph::Glyph;
+use super::doubt::Signs;
+use super::glyph::{self, Glyph};
 use super::knowledge::Knowledge;
 use super::lattice::Path;
 use super::situation::{Carry, Script, Situation};
 use super::split::{Placed, Split};
 use super::token::Class;
+use super::typography::made_plain;
 use super::{observed, plausibility, syntax};
-use crate::language::{keywords, notation};
+use crate::language::{keywords, token};
 
 /// What a whole line costs for each thing that is amiss with it.
 const FAULTY: f32 = 5.0;
@@ -81,13 +82,22 @@ impl Readings {
         &self.all[0]
     }
 
-    pub(super) fn too_long(text: String) -> Self {
-        let all = vec![Reading { text, cost: 0.0, chance: 1.0, is_sound: false }];
+    /// For a line that is not worth a search.
+    pub(super) fn hopeless(text: String, reason: &str) -> Self {
+        Self::unsearched(text, Verdict::Question, reason)
+    }
+
+    pub(super) fn made_plain(text: String) -> Self {
+        Self::unsearched(text, Verdict::Safe, "The machine has only plain quotes, dashes and letters.")
+    }
+
+    fn unsearched(text: String, verdict: Verdict, reason: &str) -> Self {
+        let is_sound = verdict == Verdict::Safe;
         Self {
-            all,
-            verdict: Verdict::Question,
-            doubt: 1.0,
-            reason: "The line is far too long for the machine.".into(),
+            all: vec![Reading { text, cost: 0.0, chance: 1.0, is_sound }],
+            verdict,
+            doubt: f32::from(!is_sound),
+            reason: reason.into(),
             #[cfg(feature = "workshop")]
             signs: Signs::default(),
         }
@@ -109,6 +119,8 @@ pub struct Case<'a> {
     pub channel: &'a Channel,
     /// The document has plainly been through OCR.
     pub is_damaged: bool,
+    /// The share of its lines that are not BASIC as they were scanned.
+    pub noise: f32,
     pub near_respellings: &'a FxHashMap<u32, f32>,
 }
 
@@ -132,14 +144,14 @@ pub fn signature(split: &Split, with_words: bool) -> u64 {
 }
 
 /// In a text with no other damage, a faulty line may be the author's own, or meant for another machine. Only a
-/// character that no machine has, or a long keyword with a letter amiss, is plainly a slip.
+/// brace, or a long keyword with a letter amiss, is plainly a slip.
 fn is_plain_slip(scanned: &Ranked, best: &Ranked) -> bool {
     const LONG: usize = 5;
     let is_slip = |(before, after): &(String, String)| {
         let is_long_keyword = keywords::KEYWORDS.iter().any(|keyword| {
             keyword.name.len() >= LONG && after.starts_with(keyword.name) && !before.starts_with(keyword.name)
         });
-        is_long_keyword || before.contains(['{', '}']) || notation::foreign_characters(before).next().is_some()
+        is_long_keyword || before.contains(['{', '}']) || made_plain(before).as_ref() == Some(after)
     };
     scanned.fault.is_some() && word_changes(&scanned.text, &best.text).iter().all(is_slip)
 }
@@ -151,12 +163,24 @@ impl Case<'_> {
         let penalties = [
             (fault.is_some(), FAULTY),
             (is_odd, ODD),
+            (plausibility::has_meaningless_sign(&split), FAULTY),
             (plausibility::has_strange_command(&split), STRANGE_COMMAND),
             (plausibility::has_idle_counter(&split), IDLE_COUNTER),
         ];
         let penalty: f32 = penalties.iter().map(|&(applies, penalty)| f32::from(applies) * penalty).sum();
         let cost = cost + penalty + self.knowledge.cost_of_shape(self.index, &split);
         Ranked { text, cost, split, fault }
+    }
+
+    /// The search spells a star command letter by letter, and sees no spaces in a string, so it can miss these.
+    fn amended(&self, reading: &Ranked) -> Option<Ranked> {
+        /// What a usual command gains by its spelling.
+        const FAMILIARITY: f32 = 5.0;
+        let (text, cost) = match plausibility::with_usual_command(&reading.text, &reading.split, self.channel) {
+            Some((text, misreading)) => (text, misreading - FAMILIARITY - STRANGE_COMMAND),
+            None => (plausibility::with_space_to_repeat(&reading.text)?, -ODD),
+        };
+        Some(Ranked { cost: reading.cost + cost, ..self.weigh(Path { text, cost: 0.0, entry: reading.split.entry }) })
     }
 
     /// Puts the search's readings before the parser. They come cheapest first.
@@ -175,6 +199,9 @@ impl Case<'_> {
             }
         }
         ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        if let Some(amended) = ranked.first().and_then(|best| self.amended(best)) {
+            ranked.insert(ranked.partition_point(|other| other.cost <= amended.cost), amended);
+        }
         let mut seen = FxHashSet::default();
         ranked.retain(|reading| seen.insert(signature(&reading.split, true)));
         ranked
@@ -201,7 +228,8 @@ impl Case<'_> {
             && best.fault.is_some() == scanned.fault.is_some()
             && (!self.is_damaged || best.text == scanned.text);
         let is_sure = doubt < SURE;
-        let is_warranted = self.is_damaged || is_plain_slip(&scanned, best);
+        let is_warranted =
+            (self.is_damaged || is_plain_slip(&scanned, best)) && !plausibility::is_for_65c02(&scanned.split);
         let verdict = match (is_same, is_sure) {
             (true, true) => Verdict::AsItStands,
             (false, true) if is_warranted => Verdict::Safe,
@@ -229,7 +257,9 @@ impl Case<'_> {
             reasons.extend(lost_line.map(|number| format!("There is no line {number}.")));
             reasons.extend(all.get(1).filter(|rival| rival.chance > 0.03).and_then(|rival| rivalry(&all[0], rival)));
             if reasons.len() == usize::from(!is_same) {
-                reasons.push("Much of the line was misread.".into());
+                let vague =
+                    if is_same { "A misreading here would leave no trace." } else { "Much of the line was misread." };
+                reasons.push(vague.into());
             }
         }
         Readings {
@@ -257,16 +287,13 @@ impl Case<'_> {
         };
         let in_code = best.split.steps(|_| None).filter(|(situation, _)| !is_prose(situation));
         let glyphs: Vec<Glyph> = in_code.flat_map(|(_, placed)| placed.token.glyphs.iter().copied()).collect();
-        let hides = |&read: &Glyph| {
-            let others = doubt::stand_ins(read).iter().filter(move |&&printed| printed != read);
-            others.map(move |&printed| (-self.channel.swaps.get(read, printed)).exp())
-        };
         let words = best.split.tokens.iter().map(|placed| placed.token.glyphs.len()).sum::<usize>() - glyphs.len();
         let wholeness = (1.0 - self.knowledge.incompleteness).powi(2);
         let lexicon = &self.knowledge.lexicon;
         let is_unread = |placed: &Placed| lexicon.uses(&placed.token).reads == 0 && !placed.token.is_resident();
         let nearness = |placed: &Placed| self.near_respellings.get(&placed.token.id).copied().unwrap_or(0.0);
         let misreading = self.misreading(best);
+        let (printed, read) = (observed::glyphs(&best.text), observed::glyphs(&self.line.scanned));
         Signs {
             rivalry: [pooled(1.0), pooled(3.0)],
             misreading,
@@ -274,10 +301,13 @@ impl Case<'_> {
             dangling: wholeness * f32::from(is_dangling),
             unread: wholeness * f32::from(best.split.names().any(is_unread)),
             respelling: best.split.names().map(nearness).fold(0.0, f32::max),
-            hidden: glyphs.iter().flat_map(hides).sum(),
             surprise: best.cost - misreading - ORDINARY * (glyphs.len() + 2 * words) as f32,
             length: glyphs.len(),
-            rows: 1 + self.line.evidence.breaks.len(),
+            noise: self.noise,
+            is_data: best.split.tokens[0].token.class.0 == token::DATA,
+            digits: glyphs.iter().filter(|glyph| glyph.is_ascii_digit() && !self.line.evidence.on_grid).count(),
+            ending_is_supplied: printed.last() == Some(&b'"')
+                && !read.last().is_some_and(|&last| last == b'"' || glyph::is_stranger(last)),
         }
     }
 

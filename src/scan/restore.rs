@@ -69,7 +69,9 @@ fn typed_listing(document: &Document) -> Option<Listing> {
     };
     let lines: Vec<ScannedLine> = filled().filter_map(line).collect();
     // Prose has no numbers either, and nor has a column of statements that OCR parted from theirs.
-    let is_basic = lines.iter().filter(|line| repair::is_sound(&line.text)).count() * 5 >= lines.len() * 4;
+    let is_sound = |text: &str| repair::is_sound(repair::made_plain(text).as_deref().unwrap_or(text));
+    let faulty = lines.iter().filter(|line| !is_sound(&line.text)).count();
+    let is_basic = faulty * 5 <= lines.len() || (faulty == 1 && lines.len() > 1);
     let bare_numbers = lines.iter().filter(|line| line.text.trim().is_empty()).count();
     (is_basic && !lines.is_empty() && bare_numbers * 5 < lines.len()).then(|| Listing { lines, ..Listing::default() })
 }

@@ -81,15 +81,14 @@ const FUNCTIONS: &[(&str, &str, Instead)] = &[
     ("SUM(", LATER, Advice("add the elements in a loop")),
 ];
 
-/// What the 65C02 adds.
-const MNEMONICS: [&str; 8] = ["BRA", "PHX", "PHY", "PLX", "PLY", "STZ", "TRB", "TSB"];
-
 pub fn check(subject: &Subject, report: &mut Report) {
     for (row, error) in subject.errors() {
         let fault = Place::new(row, &error.span);
         let statement = subject.statement_around(&fault);
         if error.kind == ErrorKind::UnknownMnemonic {
-            if let Some(name) = MNEMONICS.iter().find(|name| subject.text(&fault).starts_with(**name)) {
+            if let Some(name) =
+                crate::language::mnemonics::OF_65C02.iter().find(|name| subject.text(&fault).starts_with(**name))
+            {
                 report.add(fault, format!("{name} is an instruction of the Master's 65C02, not of the 6502"));
             }
         } else if !report.is_full(row) && foreign_statement(subject, report, &statement).is_none() {

@@ -15,7 +15,7 @@ struct Rows<'a> {
     first: &'a Piece,
     split: usize,
     rest: Vec<&'a Piece>,
-    code_was_dropped: bool,
+    row_was_dropped: bool,
 }
 
 impl Rows<'_> {
@@ -34,6 +34,7 @@ impl Rows<'_> {
 pub fn build(pieces: &[Piece], roles: &[Role], sequence: &Sequence) -> Vec<Listing> {
     let mut listings: Vec<Vec<Rows>> = Vec::new();
     let mut follows_line = false;
+    let mut words_were_dropped = false;
     for (piece, &role) in pieces.iter().zip(roles) {
         if matches!(role, Role::Starts { opens_listing: true, .. }) {
             listings.push(Vec::new());
@@ -41,13 +42,18 @@ pub fn build(pieces: &[Piece], roles: &[Role], sequence: &Sequence) -> Vec<Listi
         let Some(lines) = listings.last_mut() else { continue };
         match (role, lines.last_mut()) {
             (Role::Starts { number, split, .. }, _) => {
-                lines.push(Rows { number, first: piece, split, rest: Vec::new(), code_was_dropped: false });
+                lines.push(Rows { number, first: piece, split, rest: Vec::new(), row_was_dropped: false });
             }
-            (Role::Continues, Some(line)) => line.rest.push(piece),
-            (Role::Dropped, Some(line)) => line.code_was_dropped |= follows_line && piece.kind == Kind::Code,
+            (Role::Continues, Some(line)) => {
+                line.rest.push(piece);
+                line.row_was_dropped |= words_were_dropped;
+            }
+            (Role::Dropped, Some(line)) => line.row_was_dropped |= follows_line && piece.kind == Kind::Code,
             _ => {}
         }
         follows_line = role != Role::Dropped;
+        words_were_dropped =
+            !follows_line && (words_were_dropped || piece.kind != Kind::Furniture && piece.chars[0].is_lowercase());
     }
     listings.iter().map(|lines| listing(lines, sequence)).collect()
 }
@@ -68,6 +74,10 @@ fn is_doubtful(lines: &[Rows], index: usize, sequence: &Sequence) -> bool {
     let before = lines.get(index.wrapping_sub(1)).map(|other| i32::from(line.number) - i32::from(other.number));
     let after = lines.get(index + 1).map(|other| i32::from(other.number) - i32::from(line.number));
     if before.is_some_and(|step| step <= 0) || after.is_some_and(|step| step <= 0) {
+        return true;
+    }
+    let is_lost = |index: usize| lines.get(index).is_some_and(|line| line.split == 0);
+    if is_lost(index) && (is_lost(index.wrapping_sub(1)) || is_lost(index + 1)) {
         return true;
     }
     let usual = Some(i32::from(sequence.usual_step()));
@@ -124,7 +134,7 @@ impl Joiner {
         let mut chars = first.chars[split..].to_vec();
         let mut origins = first.origins[split..].to_vec();
         let mut joins = Vec::new();
-        let mut rows_are_doubtful = first.pairing_is_doubtful || rows.code_was_dropped;
+        let mut rows_are_doubtful = first.pairing_is_doubtful || rows.row_was_dropped;
         let mut earlier = first;
         for (&piece, length) in rows.rest.iter().zip(rows.wrapped_lengths()) {
             let shortfall = self.width.map_or(0, |width| width as isize - length as isize);

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::language::notation;
 use crate::scan::document::Origin;
 
+const FIRST_MOSAIC: u8 = 160;
+const SOLID_BLOCK: u8 = 255;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Listing {
     /// From its title or first REM, if it has either.
@@ -60,6 +63,11 @@ impl ScannedLine {
     pub(super) fn set_text(&mut self, chars: &[char], origins: &[Origin], joins: &[Join]) {
         let mut joins = joins.iter().peekable();
         let (mut in_string, mut in_free_text) = (false, false);
+        // By itself, `<200>` is as likely to be what the program prints.
+        let has_codes = chars
+            .windows("<129>".len())
+            .filter_map(bracketed_byte)
+            .any(|byte| byte < FIRST_MOSAIC || byte == SOLID_BLOCK);
         let mut at = 0;
         while at < chars.len() {
             while let Some(join) = joins.next_if(|join| join.at <= at) {
@@ -68,7 +76,7 @@ impl ScannedLine {
             let rest = &chars[at..];
             in_string ^= matches!(rest[0], '"' | '“' | '”');
             in_free_text |= !in_string && matches!(rest, ['R', 'E', 'M', ..] | ['D', 'A', 'T', 'A', ..]);
-            let (text, used) = match bracketed_byte(rest).filter(|_| in_string || in_free_text) {
+            let (text, used) = match bracketed_byte(rest).filter(|_| has_codes && (in_string || in_free_text)) {
                 Some(byte) => (notation::escape(byte), "<129>".len()),
                 None => (rest[0].to_string(), 1),
             };

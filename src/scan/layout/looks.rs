@@ -8,7 +8,7 @@ use crate::language::{MAX_LINE_NUMBER, mnemonics, token};
 
 /// The cost of text that starts as an assignment does; a keyword costs less.
 pub const ASSIGNMENT: f32 = 0.6;
-const MISREAD_KEYWORD: f32 = 1.8;
+pub const MISREAD_KEYWORD: f32 = 1.8;
 const NAME: f32 = 3.0;
 const UNLIKE_CODE: f32 = 4.5;
 /// No name or keyword is looked for beyond this many characters.

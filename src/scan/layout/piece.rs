@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::looks;
 use crate::language::NUMBER_WIDTH;
+use crate::repair;
 use crate::scan::document::{Document, Origin, Print, Row};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +78,14 @@ pub fn pieces(document: &Document) -> Vec<Piece> {
     for (index, row) in document.rows.iter().enumerate() {
         let is_padding = |c: char| matches!(c, ' ' | '\t' | '\u{c}' | '\u{a0}');
         let indent = row.text.chars().take_while(|&c| is_padding(c)).count();
-        let chars: Vec<char> = row.text.trim_matches(is_padding).chars().collect();
+        let (mut chars, mut origins) = (Vec::new(), Vec::new());
+        for (column, character) in (indent..).zip(row.text.trim_matches(is_padding).chars()) {
+            match repair::spelt_out(character) {
+                Some(letters) => chars.extend(letters.chars()),
+                None => chars.push(character),
+            }
+            origins.resize(chars.len(), Origin { row: index, column });
+        }
         if chars.is_empty() {
             if let Some(last) = pieces.last_mut() {
                 last.blank_row_follows = true;
@@ -86,8 +94,12 @@ pub fn pieces(document: &Document) -> Vec<Piece> {
         }
         let kind = classify(&chars);
         pieces.push(Piece {
-            origins: (indent..indent + chars.len()).map(|column| Origin { row: index, column }).collect(),
-            kind: if kind != Kind::Code && is_in_page_margin(&document.rows, index) { Kind::Furniture } else { kind },
+            origins,
+            kind: if kind != Kind::Code && is_in_page_margin(&document.rows, index) || is_folio(&row.text) {
+                Kind::Furniture
+            } else {
+                kind
+            },
             on_grid: row.print.as_ref().is_some_and(|print| print.on_grid),
             chars,
             indent,
@@ -99,6 +111,12 @@ pub fn pieces(document: &Document) -> Vec<Piece> {
     mark_boxes(&mut pieces);
     mark_running_heads(&mut pieces);
     pieces
+}
+
+/// Whether a row of text is the first of its page, and holds only a number that is unlike a line's.
+fn is_folio(text: &str) -> bool {
+    text.strip_prefix('\u{c}')
+        .is_some_and(|rest| rest.trim_end().parse::<u16>().is_ok_and(|page| page < 1000 && page % 10 != 0))
 }
 
 /// Whether a row is a folio or the like: in ordinary type, with a number, and set apart at the top or bottom of a page.
@@ -116,8 +134,7 @@ fn is_in_page_margin(rows: &[Row], index: usize) -> bool {
 }
 
 fn classify(chars: &[char]) -> Kind {
-    let is_command = matches!(chars, ['>', 'R', 'U', 'N'] | ['>', 'L', 'I', 'S', 'T', ..] | ['>', 'N', 'E', 'W']);
-    if is_command || chars.starts_with(&['`'; 3]) || chars.starts_with(&['~'; 3]) || is_box_edge(chars) {
+    if is_command(chars) || chars.starts_with(&['`'; 3]) || chars.starts_with(&['~'; 3]) || is_box_edge(chars) {
         return Kind::Furniture;
     }
     let body = &chars[chars.iter().take_while(|c| c.is_ascii_digit()).count()..];
@@ -138,6 +155,14 @@ fn classify(chars: &[char]) -> Kind {
     } else {
         Kind::Scrap
     }
+}
+
+/// Whether a row is the machine's prompt, and what was typed at it.
+fn is_command(chars: &[char]) -> bool {
+    const COMMANDS: [&str; 11] = ["*", "RUN", "LIST", "L.", "NEW", "OLD", "SAVE", "LOAD", "CHAIN", "RENUMBER", "VDU"];
+    let ['>', typed @ ..] = chars else { return false };
+    let typed: String = looks::trim_start(typed).iter().take(NUMBER_WIDTH * 2).collect();
+    COMMANDS.iter().any(|command| typed.starts_with(command))
 }
 
 fn is_box_edge(chars: &[char]) -> bool {

@@ -27,6 +27,11 @@ const LONGEST_INTERRUPTION: usize = 4;
 const LONGEST_LINE: usize = 1200;
 const LEAVING_LISTING: f32 = 1.0;
 const OUT_OF_ORDER: f32 = 15.0;
+const RESUMING_AFTER_WORDS: f32 = 1.5;
+/// What more it costs to drop a row that may be code, where there is no prose for it to belong to.
+const DROPPING_AMID_CODE: f32 = 6.0;
+/// What is taken off a lost number after another: OCR that loses one has often lost a whole column.
+const ANOTHER_LOST_NUMBER: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 struct Hypothesis {
@@ -35,6 +40,7 @@ struct Hypothesis {
     history: usize,
     number: Option<u16>,
     last_step: u16,
+    number_was_lost: bool,
     line: Option<OpenLine>,
 }
 
@@ -45,6 +51,8 @@ struct OpenLine {
     text_length: usize,
     openness: Openness,
     interruption: usize,
+    /// A row in small letters has been dropped since its last, where it was in the middle of a string or remark.
+    lost_words: bool,
     on_grid: bool,
 }
 
@@ -65,7 +73,8 @@ struct Reading {
 
 pub fn assign(pieces: &[Piece], widths: &[Option<usize>], sequence: &Sequence) -> Vec<Role> {
     let mut trail: Vec<(usize, Role)> = vec![(0, Role::Dropped)];
-    let mut beam = vec![Hypothesis { cost: 0.0, history: 0, number: None, last_step: 10, line: None }];
+    let mut beam =
+        vec![Hypothesis { cost: 0.0, history: 0, number: None, last_step: 10, number_was_lost: false, line: None }];
     for (piece, &width) in pieces.iter().zip(widths) {
         let row = RowInContext {
             piece,
@@ -183,15 +192,20 @@ impl RowInContext<'_> {
             step + f32::from(after_prose)
         });
         let opens_listing = from.number.is_none_or(|previous| number <= previous) && opening < following;
+        let number_was_lost = split == 0 && looks::statement_cost(&self.piece.chars) <= looks::MISREAD_KEYWORD;
+        let relief = ANOTHER_LOST_NUMBER * f32::from(number_was_lost && from.number_was_lost && !opens_listing);
         let line = OpenLine {
             last_row_length: self.piece.printed_length(Some(split)),
             text_length: self.piece.chars.len() - split,
             openness: Openness::default(),
             interruption: 0,
+            lost_words: false,
             on_grid: self.piece.on_grid,
         };
         let hypothesis = Hypothesis {
-            cost: from.cost + self.ending_cost(from) + reading.cost + if opens_listing { opening } else { following },
+            number_was_lost,
+            cost: from.cost + self.ending_cost(from) + reading.cost - relief
+                + if opens_listing { opening } else { following },
             history: from.history,
             number: Some(number),
             last_step: from
@@ -225,6 +239,7 @@ impl RowInContext<'_> {
             Fullness::Short => 9.5,
         };
         cost += numbers::likeness(&piece.chars)
+            + RESUMING_AFTER_WORDS * f32::from(line.lost_words)
             + match piece.kind {
                 Kind::Prose | Kind::Words if line.openness.in_string => 0.3,
                 Kind::Prose | Kind::Words if line.openness.in_remark => 0.8,
@@ -243,6 +258,7 @@ impl RowInContext<'_> {
                 + usize::from(line.text_length == 0),
             text_length: line.text_length + piece.chars.len(),
             interruption: 0,
+            lost_words: false,
             ..line
         };
         Some((Hypothesis { cost: from.cost + cost, line: Some(line), ..*from }, Role::Continues))
@@ -284,12 +300,20 @@ impl RowInContext<'_> {
             Kind::Scrap if piece.chars.len() < 4 => 3.5,
             Kind::Scrap => 8.0,
         };
+        let is_substantial = piece.kind == Kind::Code
+            || piece.kind != Kind::Furniture && piece.chars.len() > 6 && !piece.chars.contains(&' ');
+        let cost = cost + DROPPING_AMID_CODE * f32::from(self.sequence.is_all_code && is_substantial);
         // Type of another kind, however much, does not end a printed row that was cut short by its column or page.
         if let Some(line) = from.line.filter(|line| line.on_grid && !piece.on_grid && piece.kind != Kind::Code) {
             let line = Some(OpenLine { interruption: 1, ..line }).filter(|line| self.fullness(line) == Fullness::Full);
             return (Hypothesis { cost: from.cost + 0.2, line, ..*from }, Role::Dropped);
         }
-        let interrupted = from.line.map(|line| OpenLine { interruption: line.interruption + 1, ..line });
+        let interrupted = from.line.map(|line| OpenLine {
+            interruption: line.interruption + 1,
+            lost_words: line.lost_words
+                || line.openness.is_free_text() && piece.kind != Kind::Furniture && piece.chars[0].is_lowercase(),
+            ..line
+        });
         let line = interrupted.filter(|line| {
             line.interruption <= LONGEST_INTERRUPTION
                 && !piece.chars.starts_with(&['`'; 3])

@@ -21,6 +21,8 @@ pub struct Sequence {
     spaced: f32,
     /// The share of DEFs that have a blank line before them.
     definitions_set_off: f32,
+    /// The document has next to no prose, so whatever looks like code is part of a listing.
+    pub is_all_code: bool,
 }
 
 impl Sequence {
@@ -44,6 +46,7 @@ impl Sequence {
         let mut sequence = Self {
             definitions_set_off: (set_off as f32 + 0.5) / (before_definitions().count() as f32 + 1.0),
             irregularity: 0.0,
+            is_all_code: pieces.iter().filter(|piece| piece.kind == Kind::Prose).count() * 8 < numbered().count(),
             step_chances: FxHashMap::default(),
             usual_steps: Vec::new(),
             misreadings: Misreadings::default(),
@@ -145,7 +148,9 @@ pub fn round_chance(previous: u16, number: u16) -> f32 {
     let liked = |number: u16| LIKING.iter().filter(|(unit, _)| number.is_multiple_of(*unit)).map(chance).sum::<f32>();
     // Some end each procedure at 99, and any number at all is possible.
     let just_short = if number % 10 == 9 { 0.15 * liked(number + 1) } else { 0.0 };
-    liked(number) + just_short + 0.01 / (f32::from(number.saturating_sub(previous)) + 10.0)
+    // A part of a program may start at any round number, however far on.
+    let leap = 0.002 * f32::from(number.is_multiple_of(1000)) + 1e-5 * f32::from(number.is_multiple_of(10));
+    liked(number) + just_short + leap + 0.01 / (f32::from(number.saturating_sub(previous)) + 10.0)
 }
 
 fn jump_targets(piece: &Piece) -> Vec<u16> {

@@ -23,6 +23,37 @@ fn doubtful(listing: &Listing) -> Vec<u16> {
     listing.lines.iter().filter(|line| line.number_is_doubtful).map(|line| line.number).collect()
 }
 
+#[test]
+fn the_commands_of_a_spooled_listing_are_left_out() {
+    check(">LIST\n   10READ A$:PRINT A$\n   20DATA cat\n>*SPOOL\n>SAVE \"X\"\n", "10READ A$:PRINT A$\n20DATA cat\n");
+}
+
+#[test]
+fn a_folio_after_a_form_feed_is_not_the_end_of_a_remark() {
+    let scan = "10 REM SOLVES AN EQUATION OF THE FORM\n\u{c}43\n20 REM A*X+B\n30 MODE 7\n";
+    check(scan, &scan.replace("\u{c}43\n", ""));
+}
+
+#[test]
+fn numbers_may_leap_to_a_far_part_of_a_program() {
+    let program = "10 MODE 2\n20 PROCa\n30 END\n10000DEFPROCa\n10010CLS\n10020ENDPROC\n32070DEFPROCb\n32080ENDPROC\n";
+    check(&program.replace("10000", "1OO00"), program);
+}
+
+#[test]
+fn code_whose_numbers_were_all_lost_is_kept_and_doubted() {
+    let program: String = (1..=30).map(|line| format!("{line}0 PRINT {line}\n")).collect();
+    let lost = |(index, row): (usize, &str)| format!("{}\n", if (9..16).contains(&index) { &row[4..] } else { row });
+    let found = listings(&program.lines().enumerate().map(lost).collect::<String>());
+    assert_eq!(text_of(&found[0]).replace(' ', ""), program.replace(' ', ""));
+    assert!(doubtful(&found[0]).contains(&130));
+}
+
+#[test]
+fn a_number_in_angle_brackets_is_a_byte_only_beside_a_teletext_code() {
+    check("10 PRINT \"<200>\"\n20 PRINT \"<145><200>\"\n", "10 PRINT \"<200>\"\n20 PRINT \"«145»«200»\"\n");
+}
+
 const PROSE: &str = "The frog must cross the pond before the heron wakes, and it\n\
     can only do so by hopping from one lily to the next. You steer\n\
     it with the keys that are shown on the screen.\n";

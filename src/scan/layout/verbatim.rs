@@ -71,7 +71,7 @@ fn is_damaged(pieces: &[Piece], numbers: &[u16]) -> bool {
 
 fn line(document: &Document, piece: &Piece, number: u16) -> ScannedLine {
     let (row, digits) = (piece.row(), piece.leading_digits());
-    let start = piece.indent + digits;
+    let start = piece.origins[digits - 1].column + 1;
     let chars: Vec<char> = document.rows[row].text.chars().skip(start).collect();
     let origins: Vec<Origin> = (start..start + chars.len()).map(|column| Origin { row, column }).collect();
     let mut line = ScannedLine {
