@@ -96,12 +96,14 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     let (mut items, mut unreadable) = (Vec::new(), 0);
     for path in &args.files {
         match check_file(path, args.name.as_deref(), &options) {
-            Ok(found) => items.extend(found),
-            Err(Failure::Message(message)) => {
+            Ok(Checked { found, is_damaged }) => {
+                items.extend(found);
+                unreadable += usize::from(is_damaged);
+            }
+            Err(Failure(message)) => {
                 terminal::warn(message);
                 unreadable += 1;
             }
-            Err(other) => return Err(other),
         }
     }
     items.retain(|item| !args.quiet || item.severity != Severity::Note.name());
@@ -110,10 +112,7 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
         Style::Text if items.is_empty() && unreadable > 0 => String::new(),
         Style::Text => items.iter().map(Item::to_text).chain([summary(&items)]).collect(),
     };
-    // The status says what was found, even if nobody read it all.
-    if let Err(failure @ Failure::Message(_)) = terminal::print(&output) {
-        return Err(failure);
-    }
+    terminal::print(&output)?;
     let has_errors = items.iter().any(|item| item.severity == Severity::Error.name());
     Ok(match (unreadable, has_errors) {
         (0, false) => ExitCode::SUCCESS,
@@ -122,9 +121,15 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     })
 }
 
-fn check_file(path: &Path, name: Option<&str>, options: &Options) -> Result<Vec<Item>, Failure> {
+struct Checked {
+    found: Vec<Item>,
+    /// Only a part of the file could be read, so finding nothing proves nothing.
+    is_damaged: bool,
+}
+
+fn check_file(path: &Path, name: Option<&str>, options: &Options) -> Result<Checked, Failure> {
     if let Some(document) = super::pages::read(&[path.to_owned()], None)? {
-        return check_document(path, &document, options);
+        return Ok(Checked { found: check_document(path, &document, options)?, is_damaged: false });
     }
     let opened = list::open(path)?;
     if let (Opened::Catalogue(catalogue), None) = (&opened, name) {
@@ -138,15 +143,16 @@ fn check_file(path: &Path, name: Option<&str>, options: &Options) -> Result<Vec<
             let listing = program.listing().map_err(|error| Failure::in_file(path, error))?;
             items.extend(check_listing(path, Some(&program.name), &listing.text, options));
         }
-        return Ok(items);
+        return Ok(Checked { found: items, is_damaged: !catalogue.warnings.is_empty() });
     }
     let name_on_medium = name.filter(|_| matches!(opened, Opened::Catalogue(_)));
     let listing = list::pick_listing(path, opened, name)?;
-    if matches!(listing.format, Format::Text(_)) && !is_bare_listing(&listing.text) {
-        check_document(path, &Document::from_text(&listing.text), options)
+    let found = if matches!(listing.format, Format::Text(_)) && !is_bare_listing(&listing.text) {
+        check_document(path, &Document::from_text(&listing.text), options)?
     } else {
-        Ok(check_listing(path, name_on_medium, &listing.text, options))
-    }
+        check_listing(path, name_on_medium, &listing.text, options)
+    };
+    Ok(Checked { found, is_damaged: listing.is_damaged })
 }
 
 /// Whether the text is a program as it stands, so that a row out of place is a fault and not prose or a wrapped line.

@@ -14,7 +14,7 @@ pub struct Args {
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// .bas, .txt or - for text, .bbc for tokenised, .inf for a pair, .uef for a tape, .ssd or .dsd for a disc.
-    /// A new disc starts with Shift+Break; one that exists gains the file
+    /// A new disc starts with Shift+Break; a disc or tape that exists gains the file
     #[arg(value_name = "OUT")]
     output: PathBuf,
     /// The file to take from a disc or tape, or the name to give the program on one
@@ -28,6 +28,7 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     let kind = kind.ok_or_else(|| {
         Failure::in_file(&args.output, "end the name with .bas, .txt, .bbc, .inf, .ssd, .dsd or .uef")
     })?;
+    files::protect(&args.input, &args.output)?;
     write(&args, open(&args.input)?, kind)
 }
 
@@ -92,11 +93,14 @@ impl Args {
                 (Catalogue { medium, ..disc::bootable(&entry.name, &program) }, vec![entry])
             }
         };
-        let image: Result<Vec<u8>, FormatError> = if medium == Medium::Tape {
-            tape::write(&added)
-        } else if self.output.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+        let image: Result<Vec<u8>, FormatError> = if self.output.metadata().is_ok_and(|metadata| metadata.len() > 0) {
             let existing = files::read(&self.output, formats::MAX_FILE_SIZE)?;
-            added.iter().try_fold(existing, |image, entry| disc::put(&image, entry))
+            match medium {
+                Medium::Tape => tape::put(&existing, &added),
+                _ => added.iter().try_fold(existing, |image, entry| disc::put(&image, entry)),
+            }
+        } else if medium == Medium::Tape {
+            tape::write(&added)
         } else {
             new.to_image()
         };

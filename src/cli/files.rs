@@ -1,10 +1,11 @@
 //! The inputs and outputs that a command names, where `-` is a standard stream.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Failure, terminal};
 use crate::files;
+use crate::formats::inf;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -20,6 +21,17 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
         return Ok(files::read_from(io::stdin().lock(), name(path), limit)?);
     }
     Ok(files::read(path, limit)?)
+}
+
+/// Refuses an output that would land on an input. An `.inf` on either side stands also for the file beside it.
+pub fn protect(input: &Path, output: &Path) -> Result<(), Failure> {
+    let both = |path: &Path| -> Vec<PathBuf> {
+        if is_standard_stream(path) { Vec::new() } else { vec![path.to_owned(), inf::content_path(path)] }
+    };
+    match both(output).iter().find(|written| both(input).iter().any(|read| files::is_same_file(read, written))) {
+        Some(path) => Err(Failure::in_file(path, "this is the input, which is never changed. Name another output")),
+        None => Ok(()),
+    }
 }
 
 /// Writes the exact bytes, except to a terminal, which gets them with control bytes made visible.

@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use super::{ERRORS_FOUND, Failure, convert, files, list, pages, terminal};
-use crate::files::{FileError, is_same_file};
-use crate::formats::{Format, Listing, Opened, OutputKind};
+use crate::files::FileError;
+use crate::formats::{Listing, Opened, OutputKind};
 use crate::language::rows::{self, RowKind};
 use crate::progress::Progress;
 use crate::repair;
@@ -168,21 +168,18 @@ fn write(args: &Args, listings: &[Fixed]) -> Result<(), Failure> {
         outputs.push((path.clone(), (json + "\n").into()));
     }
     outputs.extend(args.record.clone().map(|path| (path, joined(&|listing| listing.record.to_string()).into())));
-    for (path, _) in outputs.iter().filter(|(path, _)| !files::is_standard_stream(path)) {
-        if args.files.iter().any(|input| is_same_file(input, path)) {
-            return Err(Failure::in_file(path, "this is the input, which is never changed. Name another output"));
-        }
+    for (path, _) in &outputs {
+        args.files.iter().try_for_each(|input| files::protect(input, path))?;
     }
     if let Some(folder) = &args.out_dir {
         std::fs::create_dir_all(folder).map_err(|error| FileError::from_io(folder, &error))?;
     }
-    // Files first, so that a reader who closes the pipe loses none of them.
+    // Files first, so that a reader who is slow to take the rest holds none of them up.
     outputs.sort_by_key(|(path, _)| files::is_standard_stream(path));
     for (path, bytes) in &outputs {
         match OutputKind::of(path).filter(|&kind| kind != OutputKind::Text && Some(path) == args.output.as_ref()) {
             Some(kind) => {
-                let listing =
-                    Listing { text: listings[0].after.clone(), format: Format::default(), warnings: Vec::new() };
+                let listing = Listing { text: listings[0].after.clone(), ..Listing::default() };
                 convert::save(&args.files[0], Opened::Listing(listing), path, kind)?;
             }
             None => files::write(path, bytes)?,

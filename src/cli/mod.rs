@@ -57,15 +57,11 @@ enum Command {
 
 /// Why a command could not do its work.
 #[derive(Debug)]
-pub enum Failure {
-    Message(String),
-    /// Whoever was reading the output has had enough.
-    ClosedPipe,
-}
+pub struct Failure(String);
 
 impl Failure {
     fn new(message: impl ToString) -> Self {
-        Self::Message(message.to_string())
+        Self(message.to_string())
     }
 
     /// A fault in one of the files that the command names.
@@ -86,7 +82,7 @@ const BAD_INPUT: u8 = 2;
 
 /// Does what the process's arguments ask, as the `listo` program.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| without_control_bytes(error).exit());
     let outcome = match cli.command {
         None => open_window(cli.files),
         Some(Command::Run(args)) => run::run(*args),
@@ -98,12 +94,17 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         Ok(status) => status,
-        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::Message(message)) => {
+        Err(Failure(message)) => {
             terminal::warn(message);
             ExitCode::from(BAD_INPUT)
         }
     }
+}
+
+/// Clap quotes an argument as it is, so the error is had again from arguments that are fit to show.
+fn without_control_bytes(error: clap::Error) -> clap::Error {
+    let shown = std::env::args_os().map(|argument| terminal::visible(&argument.to_string_lossy()));
+    Cli::try_parse_from(shown).err().unwrap_or(error)
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {

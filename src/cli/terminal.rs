@@ -1,8 +1,16 @@
 //! Text for standard output and standard error, with no control byte left raw.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Failure;
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Whether whoever was reading standard output has had enough. That is no failure: files and the status still count.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
+}
 
 pub fn print(text: &str) -> Result<(), Failure> {
     print_bytes(visible(text).as_bytes())
@@ -10,10 +18,11 @@ pub fn print(text: &str) -> Result<(), Failure> {
 
 pub(super) fn print_bytes(bytes: &[u8]) -> Result<(), Failure> {
     let mut output = io::stdout().lock();
-    output.write_all(bytes).and_then(|()| output.flush()).map_err(|error| match error.kind() {
-        ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => Failure::new(format!("standard output: {error}")),
-    })
+    match output.write_all(bytes).and_then(|()| output.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => IS_CLOSED.store(true, Ordering::Relaxed),
+        written => written.map_err(|error| Failure::new(format!("standard output: {error}")))?,
+    }
+    Ok(())
 }
 
 /// One line on standard error.

@@ -36,6 +36,8 @@ pub enum FormatError {
     Empty,
     #[error("the file is too big: the limit is {} MB", MAX_FILE_SIZE >> 20)]
     TooBig,
+    #[error("the tokenised program is too big: the limit is {} MB", tokenised::MAX_SIZE >> 20)]
+    ProgramTooBig,
     #[error("the text has too many rows: the limit is {MAX_ROWS}")]
     TooManyRows,
     #[error("this is binary data, not a listing, a tokenised program, a disc or a tape")]
@@ -65,6 +67,13 @@ pub enum FormatError {
     NoRoom { name: String, cause: &'static str },
     #[error("this is not a plain DFS disc image, so Listo will not write into it")]
     NotWritable,
+    #[error("this is not a UEF tape image, so Listo will not write into it")]
+    NotATape,
+    /// With the damage.
+    #[error("{0}. Listo will not write into a damaged image")]
+    TooDamagedToWrite(String),
+    #[error("the tape has a file called {0}, which cannot be replaced without changing the rest. Use another name")]
+    AlreadyOnTape(String),
 }
 
 fn list_or_none(names: &[String]) -> String {
@@ -137,13 +146,15 @@ impl OutputKind {
 }
 
 /// A program, or any text, ready to edit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Listing {
     /// Its rows end with line feeds, whatever the file had.
     pub text: String,
     pub format: Format,
     /// What the user should know, such as where a damaged file broke.
     pub warnings: Vec<String>,
+    /// The file broke off, so the text is only the start of the program.
+    pub is_damaged: bool,
 }
 
 impl Listing {
@@ -184,9 +195,15 @@ pub fn open(bytes: &[u8]) -> Result<Opened, FormatError> {
         return Err(FormatError::TooBig);
     }
     if bytes.starts_with(GZIP_SIGNATURE) {
-        let advice = "unpack it first";
-        let catalogue = read_image(&unzip(bytes)?)?;
-        return catalogue.map(Opened::Catalogue).ok_or(FormatError::OtherKind { kind: "a gzip archive", advice });
+        let (image, damage) = unzip(bytes)?;
+        return match (read_image(&image), damage) {
+            (Ok(Some(mut catalogue)), damage) => {
+                catalogue.warnings.extend(damage);
+                Ok(Opened::Catalogue(catalogue))
+            }
+            (_, Some(damage)) => Err(FormatError::Damaged(damage)),
+            (read, None) => read.and(Err(FormatError::OtherKind { kind: "a gzip archive", advice: "unpack it first" })),
+        };
     }
     if let Some(listing) = tokenised::read_whole(bytes) {
         return Ok(Opened::Listing(listing));
@@ -207,12 +224,21 @@ fn read_image(bytes: &[u8]) -> Result<Option<Catalogue>, FormatError> {
 
 fn read_listing(bytes: &[u8]) -> Result<Listing, FormatError> {
     let damaged = || if text::is_utf16(bytes) { None } else { tokenised::read_damaged(bytes) };
-    tokenised::read_whole(bytes).or_else(damaged).map_or_else(|| text::read(bytes), Ok)
+    let explained = |error| if tokenised::is_too_big(bytes) { FormatError::ProgramTooBig } else { error };
+    tokenised::read_whole(bytes).or_else(damaged).map_or_else(|| text::read(bytes).map_err(explained), Ok)
 }
 
-fn unzip(bytes: &[u8]) -> Result<Vec<u8>, FormatError> {
+/// As much as can be unzipped, and why that is not all.
+fn unzip(bytes: &[u8]) -> Result<(Vec<u8>, Option<String>), FormatError> {
     let mut unzipped = Vec::new();
     let result = flate2::read::GzDecoder::new(bytes).take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut unzipped);
-    result.map_err(|error| FormatError::Damaged(format!("the file is compressed, and damaged: {error}")))?;
-    if unzipped.len() > MAX_FILE_SIZE { Err(FormatError::TooBig) } else { Ok(unzipped) }
+    let damage = result.err().map(|error| format!("the file is compressed, and damaged: {error}"));
+    if unzipped.len() > MAX_FILE_SIZE { Err(FormatError::TooBig) } else { Ok((unzipped, damage)) }
+}
+
+fn zip(bytes: &[u8]) -> Vec<u8> {
+    let mut zipped = Vec::new();
+    let mut encoder = flate2::read::GzEncoder::new(bytes, flate2::Compression::default());
+    encoder.read_to_end(&mut zipped).expect("reading memory cannot fail");
+    zipped
 }

@@ -1,6 +1,6 @@
 //! UEF tape images: chunks of tone and bytes, where the bytes are the blocks of Acorn's cassette filing system.
 
-use super::{Catalogue, Entry, FormatError, Medium};
+use super::{Catalogue, Entry, FormatError, GZIP_SIGNATURE, Medium, unzip, zip};
 use crate::language::notation::bytes_to_text;
 
 pub const LONGEST_NAME: usize = 10;
@@ -8,6 +8,7 @@ pub(super) const SIGNATURE: &[u8] = b"UEF File!\0";
 
 /// Minor, then major.
 const VERSION: [u8; 2] = [10, 0];
+const HEADER: usize = SIGNATURE.len() + VERSION.len();
 const DATA_CHUNK: u16 = 0x100;
 const BITS_CHUNK: u16 = 0x102;
 /// Data after three bytes that say how it is framed.
@@ -27,6 +28,7 @@ const LAST_BLOCK: u8 = 0x80;
 const EMPTY_BLOCK: u8 = 0x40;
 const LOCKED: u8 = 0x01;
 const MAX_WARNINGS: usize = 20;
+const ENDS_TOO_SOON: &str = "the image ends too soon";
 
 fn crc(bytes: &[u8]) -> [u8; 2] {
     const POLYNOMIAL: u16 = 0x1021;
@@ -76,15 +78,13 @@ impl<'a> Block<'a> {
     }
 }
 
-/// All the bytes that the tape would play.
-fn recorded_bytes(image: &[u8], warnings: &mut Vec<String>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut rest = image.get(SIGNATURE.len() + VERSION.len()..).unwrap_or_default();
+/// All the bytes that the tape would play, and whether the image ends where a chunk does.
+fn recorded_bytes(image: &[u8]) -> (Vec<u8>, bool) {
+    let (mut bytes, mut is_whole) = (Vec::new(), image.len() >= HEADER);
+    let mut rest = image.get(HEADER..).unwrap_or_default();
     while let Some((&[id_low, id_high, ref length @ ..], after)) = rest.split_first_chunk::<6>() {
         let length = u32::from_le_bytes(*length) as usize;
-        if length > after.len() {
-            warnings.push("the image ends too soon".to_owned());
-        }
+        is_whole = length <= after.len();
         let (chunk, after) = after.split_at(length.min(after.len()));
         match u16::from_le_bytes([id_low, id_high]) {
             DATA_CHUNK => bytes.extend(chunk),
@@ -94,7 +94,7 @@ fn recorded_bytes(image: &[u8], warnings: &mut Vec<String>) -> Vec<u8> {
         }
         rest = after;
     }
-    bytes
+    (bytes, is_whole && rest.is_empty())
 }
 
 /// Bytes from raw bits: each is a zero and then eight bits, lowest first.
@@ -107,7 +107,8 @@ fn unframe(packed: &[u8], bytes: &mut Vec<u8>) {
 
 pub(super) fn read(image: &[u8]) -> Result<Catalogue, FormatError> {
     let mut tape = Catalogue::new(Medium::Tape, Vec::new());
-    let bytes = recorded_bytes(image, &mut tape.warnings);
+    let (bytes, is_whole) = recorded_bytes(image);
+    tape.warnings.extend((!is_whole).then(|| ENDS_TOO_SOON.to_owned()));
     let mut rest = &bytes[..];
     // The number of the block that should come next, while a file is unfinished.
     let mut expected = None;
@@ -182,4 +183,40 @@ pub fn write(files: &[Entry]) -> Result<Vec<u8>, FormatError> {
         chunk(GAP_CHUNK, &GAP_AFTER_FILE.to_le_bytes());
     }
     Ok(image)
+}
+
+/// The image with files recorded after all that it holds, which stays as it is, tones and loaders included. A file of
+/// the same name is replaced only if writing the whole tape again would lose nothing.
+pub fn put(image: &[u8], files: &[Entry]) -> Result<Vec<u8>, FormatError> {
+    if !image.starts_with(GZIP_SIGNATURE) {
+        return put_unzipped(image, files);
+    }
+    match unzip(image)? {
+        (_, Some(damage)) => Err(FormatError::TooDamagedToWrite(damage)),
+        (image, None) => Ok(zip(&put_unzipped(&image, files)?)),
+    }
+}
+
+fn put_unzipped(image: &[u8], files: &[Entry]) -> Result<Vec<u8>, FormatError> {
+    if !image.starts_with(SIGNATURE) {
+        return Err(FormatError::NotATape);
+    } else if !recorded_bytes(image).1 {
+        return Err(FormatError::TooDamagedToWrite(ENDS_TOO_SOON.to_owned()));
+    }
+    let mut held = read(image).map(|tape| tape.files).unwrap_or_default();
+    let is_namesake = |one: &Entry, other: &Entry| one.name.eq_ignore_ascii_case(&other.name);
+    let Some(clash) = files.iter().find(|file| held.iter().any(|old| is_namesake(old, file))) else {
+        return Ok([image, &write(files)?[HEADER..]].concat());
+    };
+    if write(&held).as_deref() != Ok(image) {
+        return Err(FormatError::AlreadyOnTape(clash.name.clone()));
+    }
+    let mut added: Vec<&Entry> = files.iter().collect();
+    for old in &mut held {
+        if let Some(index) = added.iter().position(|file| is_namesake(old, file)) {
+            *old = added.remove(index).clone();
+        }
+    }
+    held.extend(added.into_iter().cloned());
+    write(&held)
 }

@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use super::*;
 use crate::language::{Line, TextFault};
 
@@ -19,12 +17,6 @@ fn catalogue(bytes: &[u8]) -> Catalogue {
 
 fn latin(text: &str) -> Vec<u8> {
     text.chars().map(|character| character as u8).collect()
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
 }
 
 #[test]
@@ -135,7 +127,7 @@ fn discs_and_tapes_give_back_their_files() {
         }
         let image = written.to_image().unwrap();
         assert_eq!(catalogue(&image), written);
-        assert_eq!(catalogue(&gzip(&image)), written);
+        assert_eq!(catalogue(&zip(&image)), written);
         assert_eq!(listing(&image).program().unwrap().to_bytes(), TOKENISED);
     }
 }
@@ -181,6 +173,33 @@ fn damage_to_a_tape_or_disc_is_reported() {
 }
 
 #[test]
+fn a_cut_image_gives_its_files_and_is_not_written_into() {
+    let new = Entry::program("NEW", TOKENISED.to_vec());
+    let disc = Catalogue::new(Medium::Disc, some_files()).to_image().unwrap();
+    assert!(matches!(disc::put(&disc[..1000], &new), Err(FormatError::TooDamagedToWrite(_))));
+    let tape = tape::write(&some_files()).unwrap();
+    for whole in [zip(&tape), tape] {
+        let cut = &whole[..whole.len() - 21];
+        assert!(catalogue(cut).files[0] == some_files()[0] && !catalogue(cut).warnings.is_empty());
+        assert!(matches!(tape::put(cut, std::slice::from_ref(&new)), Err(FormatError::TooDamagedToWrite(_))));
+    }
+}
+
+#[test]
+fn a_tape_gains_files_and_keeps_what_it_had() {
+    let (new, game) = ([Entry::program("NEW", vec![1])], [Entry::program("game", vec![2])]);
+    let ours = tape::write(&some_files()).unwrap();
+    let with_a_note = [&ours[..], b"\0\0\x02\0\0\0a\0"].concat();
+    let longer = tape::put(&with_a_note, &new).unwrap();
+    assert!(longer.starts_with(&with_a_note));
+    assert_eq!(catalogue(&longer).files, [&some_files()[..], &new].concat());
+    assert_eq!(tape::put(&zip(&with_a_note), &new).unwrap(), zip(&longer));
+    assert_eq!(catalogue(&tape::put(&ours, &game).unwrap()).files, [&game, &some_files()[1..]].concat());
+    assert!(matches!(tape::put(&with_a_note, &game), Err(FormatError::AlreadyOnTape(_))));
+    assert_eq!(tape::put(CLEAN.as_bytes(), &new), Err(FormatError::NotATape));
+}
+
+#[test]
 fn an_inf_gives_the_name_and_addresses() {
     let entry = inf::read(b"$.GAME  FF1900 FF8023 000018 CRC=1234\r\n", TOKENISED.to_vec());
     assert_eq!(entry.as_ref(), some_files().first());
@@ -192,15 +211,16 @@ fn an_inf_gives_the_name_and_addresses() {
 #[test]
 fn other_files_are_named_and_declined() {
     let adfs = [&[0; 0x201][..], b"Hugo"].concat();
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 9] = [
+        (&TOKENISED[..11].repeat(100_000), "the limit is 1 MB"),
         (&vec![b'\n'; MAX_ROWS + 1], "too many rows"),
         (b"", "empty"),
         (&adfs, "ADFS"),
         (b"HXCPICFE\0", "flux"),
         (b"\x89PNG\r\n", "PNG"),
         (b"\x7fELF\x02\x01\x01\0\0\0\x03", "binary"),
-        (&gzip(b"words"), "gzip"),
-        (&gzip(&vec![0; MAX_FILE_SIZE + 1]), "too big"),
+        (&zip(b"words"), "gzip"),
+        (&zip(&vec![0; MAX_FILE_SIZE + 1]), "too big"),
     ];
     for (bytes, word) in cases {
         assert!(open(bytes).unwrap_err().to_string().contains(word), "{word}");

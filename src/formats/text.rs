@@ -133,7 +133,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Listing, FormatError> {
     }
     let has_codes = style.encoding == Encoding::Machine && !bytes.is_ascii();
     let warning = has_codes.then(|| "bytes over 127 were read as the machine's own codes, such as «129»".to_owned());
-    Ok(Listing { text, format: Format::Text(style), warnings: warning.into_iter().collect() })
+    Ok(Listing { text, format: Format::Text(style), warnings: warning.into_iter().collect(), is_damaged: false })
 }
 
 pub(super) fn is_utf16(bytes: &[u8]) -> bool {

@@ -6,7 +6,7 @@ use crate::language::{Damage, LINE_OVERHEAD, Line, MAX_LINE_NUMBER, Program};
 const RETURN: u8 = 13;
 const RUSSELL_END: [u8; 3] = [0, 0xFF, 0xFF];
 /// Far beyond any machine's memory. It keeps a large file that starts like a program from becoming a larger text.
-const MAX_SIZE: usize = 1 << 20;
+pub(super) const MAX_SIZE: usize = 1 << 20;
 
 pub(super) fn read_whole(bytes: &[u8]) -> Option<Listing> {
     read(bytes, |program, damage| damage.is_none() && (!program.lines.is_empty() || program.end_marker == u8::MAX))
@@ -24,6 +24,12 @@ pub(super) fn read_damaged(bytes: &[u8]) -> Option<Listing> {
     })
 }
 
+/// Whether the bytes start as a program does, and go on beyond the limit.
+pub(super) fn is_too_big(bytes: &[u8]) -> bool {
+    let has_lines = |program: &Program, _: Option<&Damage>| program.lines.len() > 1;
+    bytes.len() > MAX_SIZE && read(&bytes[..MAX_SIZE], has_lines).is_some()
+}
+
 /// Whether the bytes are a whole program of at least one line, in Acorn's layout.
 pub(super) fn is_program(bytes: &[u8]) -> bool {
     Program::from_bytes(bytes).is_ok_and(|program| !program.lines.is_empty())
@@ -37,7 +43,7 @@ fn read(bytes: &[u8], is_wanted: impl Fn(&Program, Option<&Damage>) -> bool) -> 
     let (format, (program, damage)) =
         readings.into_iter().find(|(_, (program, damage))| is_wanted(program, damage.as_ref()))?;
     let mut warnings = Vec::new();
-    if let Some(damage) = damage {
+    if let Some(damage) = &damage {
         let kept = if program.trailing.is_empty() { "" } else { "; the rest is kept, as bytes after the end" };
         warnings.push(format!("the program is damaged: {damage}{kept}"));
     }
@@ -45,7 +51,7 @@ fn read(bytes: &[u8], is_wanted: impl Fn(&Program, Option<&Damage>) -> bool) -> 
         warnings
             .push(format!("it has line numbers over {MAX_LINE_NUMBER}, which BASIC II does not allow; renumber it"));
     }
-    Some(Listing { text: program.to_text(), format, warnings })
+    Some(Listing { text: program.to_text(), format, warnings, is_damaged: damage.is_some() })
 }
 
 /// Each line is its length, its number with the low byte first, its body and Return.

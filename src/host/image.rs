@@ -68,6 +68,9 @@ impl Image {
 
     /// Files are put into the old image where that is enough, so that whatever lies outside its catalogue stays.
     fn updated(&self, old: &[u8], disc: &Disc) -> Result<Vec<u8>, FormatError> {
+        if disc.medium == Medium::Disc {
+            formats::disc::check_whole(old)?;
+        }
         let entry = |file| to_entry(file, disc.medium);
         let has_only_gained = disc.medium == Medium::Disc
             && (&disc.title, disc.boot_option) == (&self.saved.title, self.saved.boot_option)

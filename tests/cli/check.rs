@@ -99,3 +99,10 @@ fn rules_are_listed_and_explained() {
     assert!(folder.succeeds(&["check", "--rules"]).contains("vdu-bytes"));
     assert!(folder.succeeds(&["check", "--explain", "vdu-bytes"]).contains("VDU 29"));
 }
+
+#[test]
+fn a_program_that_breaks_off_does_not_pass() {
+    let outcome = Folder::with(&[("cut.bbc", b"\r\0\x0a\x05\xdb\r\0\x14\x09\xf1")]).listo(&["check", "cut.bbc"]);
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(2), ""));
+    assert!(outcome.stderr.contains("damaged"));
+}

@@ -41,3 +41,32 @@ fn a_failure_names_the_file_and_leaves_the_output_alone() {
     assert!(folder.refuses(&["convert", "good.bas", "out.doc"]).starts_with("listo: out.doc: end the name with"));
     assert_eq!(folder.read("kept.ssd"), b"precious");
 }
+
+#[test]
+fn a_tape_that_exists_gains_the_file() {
+    let folder = Folder::with(&[("one.bas", TYPED), ("two.bas", b"10END")]);
+    for program in ["one.bas", "two.bas"] {
+        folder.succeeds(&["convert", program, "games.uef"]);
+    }
+    assert!(folder.refuses(&["convert", "games.uef", "-"]).contains("ONE, TWO"));
+}
+
+#[test]
+fn no_command_writes_over_its_input_by_way_of_an_inf() {
+    let folder = Folder::with(&[("KOCH", TYPED), ("KOCH.inf", b"KOCH 1900 8023\n"), ("one.bas", TYPED)]);
+    let commands: [&[&str]; 4] = [
+        &["convert", "one.bas", "one.bas.inf"],
+        &["fix", "one.bas", "-o", "one.bas.inf"],
+        &["fix", "KOCH.inf", "-o", "KOCH"],
+        &["run", "KOCH.inf", "--ram", "KOCH"],
+    ];
+    for command in commands {
+        assert!(folder.refuses(command).contains("this is the input"), "{command:?}");
+    }
+    assert_eq!([folder.read("KOCH"), folder.read("one.bas")], [TYPED; 2]);
+}
+
+#[test]
+fn bad_usage_quotes_no_control_byte() {
+    assert!(Folder::with(&[]).refuses(&["list", "a", "b\x1b[2J.bas"]).contains("'b«27»[2J.bas'"));
+}

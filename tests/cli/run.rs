@@ -21,7 +21,7 @@ fn report(folder: &Folder, options: &[&str]) -> (Option<i32>, Value) {
 
 fn spawn(folder: &Folder) -> std::process::Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_listo"));
-    command.args(["run", "p.bas"]).current_dir(folder.0.path());
+    command.args(["run", "p.bas", "--report", "report.json"]).current_dir(folder.0.path());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -79,9 +79,7 @@ fn the_outputs_are_written_after_an_error() {
 #[test]
 fn an_output_never_replaces_the_program() {
     let folder = program("10 END");
-    assert!(
-        folder.refuses(&["run", "p.bas", "--vdu", "p.bas"]).contains("p.bas: an output may not replace the program")
-    );
+    assert!(folder.refuses(&["run", "p.bas", "--vdu", "p.bas"]).contains("p.bas: this is the input"));
     assert_eq!(folder.read("p.bas"), b"10 END");
 }
 
@@ -107,13 +105,51 @@ fn keys_come_from_standard_input() {
     assert_eq!(child.wait_with_output().unwrap().stdout, b"?6\n?7\n42\n");
 }
 
+/// A program that writes to a file, which it leaves open, before it goes on to more.
+fn scoring(more: &str) -> Folder {
+    program(&format!("10 F=OPENOUT\"SCORE\":BPUT#F,65\n20 PRINT \"again\":{more}"))
+}
+
+#[track_caller]
+fn assert_cut_short_with_nothing_lost(folder: &Folder) {
+    assert_eq!(serde_json::from_slice::<Value>(&folder.read("report.json")).unwrap()["stop"], "timeout");
+    assert_eq!(folder.read("SCORE"), b"A");
+}
+
 #[test]
 fn a_closed_pipe_ends_an_endless_program_quietly() {
-    let folder = program("10 PRINT \"again\":GOTO 10");
+    let folder = scoring("GOTO 20");
     let mut child = spawn(&folder);
     child.stdout.take().unwrap().read_exact(&mut [0; 6]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+    assert_cut_short_with_nothing_lost(&folder);
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_errors_from_the_status() {
+    let folder = program("10 PRINT 1\n20 NEXT ((,,,))**,,)");
+    for name in ["run", "fix", "check"] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_listo"));
+        command.args([name, "p.bas"]).current_dir(folder.0.path()).stdout(closed);
+        assert_eq!(command.output().unwrap().status.code(), Some(1), "{name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_busy_or_waiting_run_after_its_outputs() {
+    use std::os::unix::process::ExitStatusExt;
+    for more in ["REPEAT UNTIL FALSE", "A=GET"] {
+        let folder = scoring(more);
+        let mut child = spawn(&folder);
+        let _held_open = child.stdin.take();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0; 6]).unwrap();
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(2));
+        assert_cut_short_with_nothing_lost(&folder);
+    }
 }
 
 #[test]

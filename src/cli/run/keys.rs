@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
+use std::sync::mpsc::{self, RecvTimeoutError};
 
+use super::interrupt::{Interrupt, POLL};
 use crate::cli::Failure;
 use crate::language::notation::POUND;
 use crate::machine::parse_keys;
@@ -22,13 +24,27 @@ impl Keys {
         Ok(Self { waiting: codes.into(), reads_standard_input: given.is_none() })
     }
 
-    pub fn next(&mut self) -> Option<u8> {
+    pub fn next(&mut self, interrupt: &Interrupt) -> Option<u8> {
         if self.waiting.is_empty() && self.reads_standard_input {
-            let mut row = Vec::new();
-            io::stdin().lock().take(LONGEST_READ).read_until(b'\n', &mut row).ok()?;
-            self.waiting = typed(&row).into();
+            self.waiting = typed(&read_row(interrupt)?).into();
         }
         self.waiting.pop_front()
+    }
+}
+
+/// A signal does not end a read, so another thread waits in it.
+fn read_row(interrupt: &Interrupt) -> Option<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut row = Vec::new();
+        let read = io::stdin().lock().take(LONGEST_READ).read_until(b'\n', &mut row);
+        sender.send(read.ok().map(|_| row))
+    });
+    loop {
+        match receiver.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Timeout) if !interrupt.has_come() => {}
+            row => return row.ok()?,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! `listo run`: a program with no window.
 
 mod debugging;
+mod interrupt;
 mod keys;
 mod outputs;
 mod source;
@@ -12,6 +13,7 @@ use super::{ERRORS_FOUND, Failure, files, terminal};
 use crate::hardware::Model;
 use crate::machine::{Config, Ending, Hold, Machine, Roms, Script, Stop, parse_page};
 use debugging::Debugger;
+use interrupt::Interrupt;
 use keys::Keys;
 use outputs::{Outputs, Recorder, Report};
 use source::Source;
@@ -82,9 +84,8 @@ fn read_roms(folder: &Path) -> Result<Roms, Failure> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Failure> {
-    if args.outputs.paths().chain(args.debugging.output()).any(|output| crate::files::is_same_file(output, &args.file))
-    {
-        return Err(Failure::in_file(&args.file, "an output may not replace the program"));
+    for output in args.outputs.paths().chain(args.debugging.output()) {
+        [&args.file].into_iter().chain(&args.font).try_for_each(|input| files::protect(input, output))?;
     }
     let mut keys = Keys::new(args.keys.as_deref())?;
     let mut source = Source::open(&args.file, args.name.as_deref(), args.dir.as_deref())?;
@@ -102,31 +103,39 @@ pub fn run(args: Args) -> Result<ExitCode, Failure> {
     let mut debugger = Debugger::new(&args.debugging, &mut machine)?;
     let mut script = Script::new(&machine, &args.hold, args.seconds);
     script.ends_at_prompt = !source.boots();
-    let ending = loop {
+    let interrupt = Interrupt::catch();
+    let mut play = || loop {
         let step = script.advance(&mut machine, debugger.probes());
         debugger.observe(&machine, step.as_ref().unwrap_or(&Stop::Time))?;
-        recorder.record(&mut machine, step.is_err() || debugger.stopped_at.is_some())?;
-        // Someone at a terminal may well end with Ctrl+C while the program waits.
+        recorder.record(&mut machine, step.is_err() || debugger.stopped_at.is_some() || interrupt.has_come())?;
+        // Someone at a terminal may look at the files, or close it, while the program waits.
         if step == Err(Ending::Input) && args.keys.is_none() {
             source.save(&machine.disc())?;
         }
         match step {
-            Ok(_) if debugger.stopped_at.is_some() => break None,
+            Ok(_) if debugger.stopped_at.is_some() => return Ok(None),
+            Ok(_) | Err(Ending::Input) if interrupt.has_come() || terminal::is_closed() => {
+                return Ok(Some(Ending::Timeout));
+            }
             Ok(_) => {}
-            Err(Ending::Input) => match keys.next() {
+            Err(Ending::Input) => match keys.next(&interrupt) {
                 Some(code) => machine.deliver_key(code),
-                None => break Some(Ending::Input),
+                None => return Ok(Some(if interrupt.has_come() { Ending::Timeout } else { Ending::Input })),
             },
-            Err(ending) => break Some(ending),
+            Err(ending) => return Ok(Some(ending)),
         }
     };
+    // One output that fails must not lose the others.
+    let played: Result<Option<Ending>, Failure> = play();
+    let ending = played.as_ref().map_or(Some(Ending::Timeout), Option::clone);
     if let Some(Ending::Unsupported(call)) = ending {
         terminal::warn(format!("{}: {call}", files::name(&args.file).display()));
     }
     let saved = source.save(&machine.disc());
     let mut report = Report::new(&machine, ending.as_ref());
     (report.line, report.printed) = (debugger.stopped_at, debugger.printed(&machine));
-    debugger.finish(&machine).and(recorder.finish(&machine, &report)).and(saved)?;
+    played.and(debugger.finish(&machine)).and(recorder.finish(&machine, &report)).and(saved)?;
     source.mention_old_files();
+    interrupt.pass_on();
     Ok(if report.error.is_some() { ExitCode::from(ERRORS_FOUND) } else { ExitCode::SUCCESS })
 }

@@ -176,8 +176,8 @@ impl<'a> Recorder<'a> {
             None => Ok(()),
         };
         let (outputs, cycles) = (self.outputs, machine.start_cycle()..machine.cycles());
-        let mut results: Vec<_> =
-            [self.vdu, self.printer, self.sound_log].into_iter().flatten().map(Stream::finish).collect();
+        let mut results = vec![terminal::print(&self.text)];
+        results.extend([self.vdu, self.printer, self.sound_log].into_iter().flatten().map(Stream::finish));
         results.extend([
             write(&outputs.ram, &|| Ok(machine.hw.ram.to_vec())),
             write(&outputs.screenshot, &|| machine.screenshot().map_err(|error| error.to_string())),

@@ -142,8 +142,15 @@ pub(super) fn read(image: &[u8]) -> Option<Catalogue> {
     side::starts_with_catalogue(image).then(|| Layout::of(image).read(image))?
 }
 
+/// Writing into an image that has lost its end would fill the gap, and make the files there look whole.
+pub fn check_whole(image: &[u8]) -> Result<(), FormatError> {
+    let damage = read(image).and_then(|disc| disc.warnings.into_iter().next());
+    damage.map_or(Ok(()), |damage| Err(FormatError::TooDamagedToWrite(damage)))
+}
+
 /// The image with a file added or replaced. Everything else stays where it is, unless files must move to make room.
 pub fn put(image: &[u8], entry: &Entry) -> Result<Vec<u8>, FormatError> {
+    check_whole(image)?;
     let mut changed = image.to_vec();
     Layout::of(image).put(&mut changed, entry)?;
     Ok(changed)
