@@ -172,10 +172,11 @@ fn branch_offset(target: u16, address: u16, opt: u8) -> Result<u8, AssemblyError
     }
 }
 
-/// What the listing shows before a statement's text: its address and bytes. A carriage return starts a new row.
-pub fn listing_margin(p_percent: i32, code: &[u8]) -> Vec<u8> {
+/// What the listing shows before a statement's text: its address and bytes. A carriage return starts a new row,
+/// which is lined up with a first that began at `column`.
+pub fn listing_margin(p_percent: i32, code: &[u8], column: u8) -> Vec<u8> {
     let mut margin = format!("{:04X} ", p_percent as u16).into_bytes();
-    let indent = margin.len();
+    let indent = usize::from(column) + margin.len();
     for (index, byte) in code.iter().enumerate() {
         if index > 0 && index % BYTES_PER_ROW == 0 {
             margin.push(CARRIAGE_RETURN);
@@ -256,9 +257,9 @@ mod tests {
 
     #[test]
     fn the_listing_has_three_bytes_a_row() {
-        assert_eq!(listing_margin(0x1_0C00, &[]), b"0C00          ");
-        assert_eq!(listing_margin(0xC00, &[0xEA]), b"0C00 EA       ");
-        assert_eq!(listing_margin(0xC00, &[1, 2, 3]), b"0C00 01 02 03 ");
-        assert_eq!(listing_margin(0xC00, &[1, 2, 3, 4]), b"0C00 01 02 03 \r     04       ");
+        assert_eq!(listing_margin(0x1_0C00, &[], 0), b"0C00          ");
+        assert_eq!(listing_margin(0xC00, &[0xEA], 0), b"0C00 EA       ");
+        assert_eq!(listing_margin(0xC00, &[1, 2, 3], 0), b"0C00 01 02 03 ");
+        assert_eq!(listing_margin(0xC00, &[1, 2, 3, 4], 0), b"0C00 01 02 03 \r     04       ");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Activity, Driver, Step};
 use crate::basic::assembler::listing_margin;
-use crate::basic::memory::{CR, Memory, OPT, resident};
+use crate::basic::memory::{COUNT, CR, Memory, OPT, resident};
 use crate::basic::op::{Assembly, Dialect};
 use crate::language::list_body;
 use std::sync::Arc;
@@ -42,13 +42,15 @@ impl Driver<'_> {
             *byte = self.hw.peek(address);
         }
         for &counter in counters {
-            self.hw.ram.set_long(counter, self.hw.ram.long(counter).wrapping_add(code.len() as i32));
+            // Nothing is carried into the top half.
+            let advanced = self.hw.ram.word(counter).wrapping_add(code.len() as u16);
+            self.hw.ram.set_long(counter, self.hw.ram.long(counter) & !0xFFFF | i32::from(advanced));
         }
         if !code.is_empty() && self.basic.assembled.get(&(address as u16)) != Some(&start) {
             Arc::make_mut(&mut self.basic.assembled).insert(address as u16, start);
         }
         if opt & OPT_LIST != 0 {
-            for byte in listing_margin(address, &code) {
+            for byte in listing_margin(address, &code, self.hw.ram.byte(COUNT)) {
                 if byte == CR { self.new_line() } else { self.print(byte) }
             }
             self.print_all(&list_body(self.hw.ram.span(start, usize::from(end - start))));

@@ -17,6 +17,7 @@ use super::memory::{self, CR, Memory};
 use super::op::{Arrival, Dialect, Header, Op, Service};
 use super::{pace, program, rom};
 use crate::hardware::{Cpu, Hardware};
+use crate::language::keywords::KEYWORDS;
 use crate::language::{token, tokenise_expression};
 use crate::os::{ESCAPE_FLAG, Os};
 use std::collections::{BTreeMap, VecDeque};
@@ -359,8 +360,7 @@ impl Driver<'_> {
     fn eval(&mut self, held: u16, saved: i16) -> Step {
         let (basic, ram) = (&mut *self.basic, &mut self.hw.ram);
         let source = ram.string();
-        let capitals = source.iter().filter(|byte| byte.is_ascii_uppercase()).count();
-        basic.engine.cycles += pace::EVAL_CAPITAL * capitals as u64;
+        basic.engine.cycles += pace::KEYWORD_PASSED * keywords_passed(source);
         let mut text = tokenise_expression(source);
         text.resize(text.len().max(source.len()) + 1, CR);
         let (top, saved) = basic.engine.begin_detour(ram, held + text.len() as u16 + 1, saved)?;
@@ -388,4 +388,17 @@ impl Driver<'_> {
         self.basic.activity = Activity::Finished(None);
         Ok(())
     }
+}
+
+/// How far the real tokeniser reads through its table for the words of an expression: to a match, or to the next letter.
+fn keywords_passed(text: &[u8]) -> u64 {
+    let outside_strings = text.split(|&byte| byte == b'"').step_by(2);
+    let words =
+        outside_strings.flat_map(|part| part.split(|byte| !byte.is_ascii_alphanumeric() && !b"_$".contains(byte)));
+    let passed = |word: &[u8]| {
+        let letter = word.first().filter(|letter| (b'A'..=b'W').contains(letter))?;
+        let mut names = KEYWORDS.iter().map(|keyword| keyword.name.trim_end_matches('(').as_bytes());
+        Some(names.position(|name| word.starts_with(name) || name[0] > *letter).unwrap_or(KEYWORDS.len()) as u64)
+    };
+    words.filter_map(passed).sum()
 }

@@ -143,6 +143,7 @@ impl Engine {
     pub(super) fn leave(&mut self, ram: &mut Ram) -> Result<usize> {
         // CLEAR and HIMEM= can pull the stack from under a call.
         let call = self.calls.pop().filter(|call| call.back != 0).ok_or(Fault::NoFn)?;
+        self.cycles += if call.routine == Routine::Detour { 0 } else { pace::LEAVE_ROUTINE };
         let mut top = ram.word(STACK);
         for _ in 0..call.saved {
             let saved = SavedValue::read(ram, top);

@@ -111,6 +111,7 @@ impl Session<'_> {
 
     fn set_option(&mut self, option: u8, value: u8) -> OsResult {
         match option {
+            1 | 2 if self.filing.cassette_names && value > 2 => return Err(OsError::BAD_COMMAND),
             0 | 1 => self.filing.describes_files = option == 1 && value != 0 && !self.filing.cassette_names,
             // What to do on a read error, and the gap between blocks: a tape's concerns.
             2 | 3 if self.filing.cassette_names => {}

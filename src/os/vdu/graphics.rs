@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Ink};
 use super::variables::*;
-use super::{Request, colours, shapes};
+use super::{Request, colours, modes, shapes};
 use crate::hardware::{Hardware, Ram};
 
 /// The last point of the screen, in a program's coordinates.
@@ -54,10 +54,12 @@ pub fn point(hw: &mut Hardware, x: i16, y: i16) -> Option<u8> {
 }
 
 /// `VDU 24`, which ignores a window that is inside out or off the screen.
-pub fn set_window(ram: &mut Ram, low: Point, high: Point) {
+pub fn set_window(hw: &mut Hardware, low: Point, high: Point) {
+    // The OS counts eight pixels to a column, also in the modes that have no graphics.
+    let width = 8 * i16::from(modes::current(hw).columns);
+    let ram = &mut hw.ram;
     let size = high.minus(low);
     let (low, high) = (to_pixels(ram, low), to_pixels(ram, high));
-    let width = (TOP_RIGHT.x >> x_shift(ram)) + 1;
     let height = (TOP_RIGHT.y >> Y_SHIFT) + 1;
     if size.x >= 0
         && size.y >= 0

@@ -172,7 +172,7 @@ fn obey(hw: &mut Hardware, code: u8) -> Request {
         23 => return program(hw, parameters(hw)),
         24 => {
             let (low, high) = (queued_point(hw, 1), queued_point(hw, 0));
-            graphics::set_window(&mut hw.ram, low, high);
+            graphics::set_window(hw, low, high);
         }
         25 => return graphics::plot(hw, parameters::<5>(hw)[0], queued_point(hw, 0)),
         26 => text::reset_windows(hw),

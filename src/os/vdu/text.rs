@@ -1,7 +1,7 @@
 //! The text cursor and the text window: moving, clearing and scrolling.
 
 use super::variables::*;
-use super::{editing, graphics, modes};
+use super::{editing, graphics, graphics_text, modes};
 use crate::hardware::video::crtc;
 use crate::hardware::{Hardware, Key, Ram};
 
@@ -202,7 +202,8 @@ pub fn set_window(hw: &mut Hardware, [left, bottom, right, top]: [u8; 4]) {
     set_status(&mut hw.ram, status::TEXT_WINDOW, true);
     store_window(&mut hw.ram, [left, bottom, right, top]);
     if !text_window(&hw.ram).contains(hw.ram[COLUMN], hw.ram[ROW]) {
-        place(hw, left, top);
+        // As `VDU 30` does, so after `VDU 5` the text cursor stays outside.
+        if has_status(&hw.ram, status::GRAPHICS_TEXT) { graphics_text::home(hw) } else { place(hw, left, top) }
     }
 }
 
@@ -218,6 +219,6 @@ pub fn reset_windows(hw: &mut Hardware) {
     hw.ram[PAGE_THREE..usize::from(GRAPHICS_CURSOR) + 4].fill(0);
     set_status(&mut hw.ram, status::TEXT_WINDOW, false);
     store_window(&mut hw.ram, [0, mode.rows - 1, mode.columns - 1, 0]);
-    graphics::set_window(&mut hw.ram, Point::default(), graphics::TOP_RIGHT);
+    graphics::set_window(hw, Point::default(), graphics::TOP_RIGHT);
     place(hw, 0, 0);
 }
