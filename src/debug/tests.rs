@@ -272,6 +272,25 @@ fn the_log_decodes_joins_and_flags() {
 }
 
 #[test]
+fn the_log_credits_the_program_with_nothing_that_the_firmware_does() {
+    let calls = rows(&traced("10 *FX 218\n20 PRINT 1/0")).into_iter().filter(|row| row.contains("*FX"));
+    assert_eq!(calls.map(|row| row[..2].to_owned()).collect::<Vec<_>>(), ["10"]);
+
+    let mut session = traced("10 GOTO 10");
+    session.stop();
+    run_for(&mut session, SECOND);
+    assert!(session.update_trace(never()));
+    let log = &session.trace().log;
+    assert!(!log.numbers().is_empty());
+    assert!(log.numbers().all(|number| log.row(number).unwrap().author.location.is_none()));
+}
+
+#[test]
+fn a_watch_that_fails_spells_out_the_keywords_of_its_error() {
+    assert_eq!(session("10 END").machine().evaluate("FNnope").err().unwrap(), "No such FN/PROC");
+}
+
+#[test]
 fn the_profile_counts_lines_and_calls() {
     let session = traced(&format!("{CALLS}\n90 REM never"));
     let profile = &session.trace().profile;

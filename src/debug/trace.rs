@@ -4,8 +4,11 @@ use super::lines::{Lines, is_function_result};
 use super::profile::Profile;
 use super::vdu_log::{Author, Entry, VduLog};
 use crate::machine::{Machine, Probes, Stop};
+use crate::os::Call;
 
 const MOST_PRINTED: usize = 16 << 20;
+/// What BASIC itself asks of the OS after every error.
+const ABANDON_VDU_SEQUENCE: u8 = 218;
 
 pub struct Trace {
     pub log: VduLog,
@@ -16,6 +19,8 @@ pub struct Trace {
     statements: Vec<(Author, bool)>,
     /// When the machine was last observed.
     cycle: u64,
+    /// An error has been raised, and BASIC has yet to tidy up after it.
+    has_error: bool,
 }
 
 impl Trace {
@@ -29,6 +34,7 @@ impl Trace {
             lines: Lines::default(),
             statements: Vec::new(),
             cycle: machine.cycles(),
+            has_error: false,
         }
     }
 
@@ -36,12 +42,14 @@ impl Trace {
     pub fn observe(&mut self, machine: &Machine, stop: &Stop) {
         let (journal, now) = (machine.journal(), machine.cycles());
         let cycles = (std::mem::replace(&mut self.cycle, now), now + machine.hw.debt.min(1));
-        let worker = self.statements.iter().rev().find(|(_, is_result)| !is_result);
-        let author = worker.map_or(Author { location: None, cycle: 0 }, |&(author, _)| author);
-        journal.written.iter().for_each(|&byte| self.log.write(byte, author, cycles));
-        journal.calls.iter().for_each(|&call| self.log.push(Entry::Call(call), author, cycles));
+        let (bytes, calls) = journal.before_break.unwrap_or((journal.written.len(), journal.calls.len()));
+        self.log_output(&journal.written[..bytes], &journal.calls[..calls], cycles);
         self.printed.extend(journal.printed.iter().take(MOST_PRINTED - self.printed.len()));
         self.profile.spend(now - cycles.0);
+        if journal.before_break.is_some() {
+            self.end_program();
+            self.log_output(&journal.written[bytes..], &journal.calls[calls..], cycles);
+        }
 
         match (stop, if *stop == Stop::Statement { self.lines.statement(machine) } else { None }) {
             (_, Some(statement)) => {
@@ -52,11 +60,25 @@ impl Trace {
                 self.statements.resize(depth, current);
                 self.statements.push(current);
             }
-            (Stop::Statement | Stop::Prompt { .. }, None) => {
-                self.profile.end();
-                self.statements.clear();
-            }
+            (Stop::Statement | Stop::Prompt { .. }, None) => self.end_program(),
+            (Stop::Error(_), None) => self.has_error = true,
             _ => {}
         }
+    }
+
+    fn log_output(&mut self, written: &[u8], calls: &[Call], cycles: (u64, u64)) {
+        let worker = self.statements.iter().rev().find(|(_, is_result)| !is_result);
+        let author = worker.map_or(Author::default(), |&(author, _)| author);
+        written.iter().for_each(|&byte| self.log.write(byte, author, cycles));
+        for &call in calls {
+            if !(matches!(call, Call::Byte { a: ABANDON_VDU_SEQUENCE, .. }) && std::mem::take(&mut self.has_error)) {
+                self.log.push(Entry::Call(call), author, cycles);
+            }
+        }
+    }
+
+    fn end_program(&mut self) {
+        self.profile.end();
+        self.statements.clear();
     }
 }

@@ -8,6 +8,8 @@ pub struct Journal {
     /// The bytes that reached the printer.
     pub printed: Vec<u8>,
     pub calls: Vec<Call>,
+    /// If Break was pressed: how many of `written` and of `calls` came before it.
+    pub before_break: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
