@@ -51,6 +51,7 @@ impl Checker {
         if options.readings {
             self.add_readings(&subject, options, &mut diagnostics);
         }
+        rules::offer_capitals(&subject, &mut diagnostics);
         diagnostics.retain(|diagnostic| options.wants(diagnostic.rule, diagnostic.line));
         diagnostics
     }

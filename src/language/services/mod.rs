@@ -24,7 +24,7 @@ pub use navigation::{OutlineItem, OutlineKind};
 pub use printed::{PrintedRow, printed_rows};
 pub use rename::RenameError;
 pub use renumber::{RenumberOptions, Renumbered};
-pub use typing::{expand_abbreviations, next_line_number};
+pub use typing::{expand_abbreviations, next_line_number, raise_keywords};
 
 /// A row longer than this is no line of BASIC, so it is left as it is. That bounds the work of trying edits on it.
 const LONGEST_EDITED_ROW: usize = 2000;

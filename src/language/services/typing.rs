@@ -5,18 +5,20 @@ use crate::language::keywords;
 use crate::language::notation::tokenise_text;
 use crate::language::rows::{Row, number_span, rows};
 use crate::language::syntax::ExprKind;
-use crate::language::{LexemeKind, MAX_LINE_NUMBER, Role, Span, SymbolKind, lex, lex_from, parse_line_from};
+use crate::language::{
+    LexemeKind, MAX_LINE_NUMBER, Role, Source, Span, SymbolKind, Symbols, lex, lex_from, parse_line_from,
+};
 
 const USUAL_STEP: u16 = 10;
 const REGULAR_STEPS: [u16; 7] = [1, 2, 5, 10, 20, 50, 100];
 
-/// The number for a new line below a row. None if there is no room, or the listing goes without numbers.
+/// An unused number for a new line below a row. None if there is no room, or the listing goes without numbers.
 pub fn next_line_number(text: &str, row: usize) -> Option<u16> {
     let rows = rows(text);
     if rows.iter().any(|row| row.number().is_some() && row.number_span.is_none()) {
         return None;
     }
-    let (above, below) = rows.split_at(rows.len().min(row + 1));
+    let above = &rows[..rows.len().min(row + 1)];
     let latest: Vec<u16> = above.iter().rev().filter_map(Row::number).take(3).collect();
     let current = latest.first().copied().unwrap_or(0);
     let wanted = match latest[..] {
@@ -28,7 +30,7 @@ pub fn next_line_number(text: &str, row: usize) -> Option<u16> {
         }
         _ => (current / USUAL_STEP + 1) * USUAL_STEP,
     };
-    let limit = below.iter().find_map(Row::number).filter(|&next| next > current).unwrap_or(MAX_LINE_NUMBER + 1);
+    let limit = rows.iter().filter_map(Row::number).filter(|&next| next > current).min().unwrap_or(MAX_LINE_NUMBER + 1);
     let number = if wanted < limit { wanted } else { current + (limit - current) / 2 };
     (number > current).then_some(number)
 }
@@ -55,25 +57,8 @@ pub fn expand_abbreviations(row: &str) -> String {
 }
 
 impl Analysis<'_> {
-    /// A row with its lower-case keywords in capitals. A word that the program sets as a variable is left alone.
     pub fn raise_keywords(&self, row: usize) -> String {
-        let Some(source_row) = self.source.rows.get(row) else { return String::new() };
-        let mut text = source_row.text.to_owned();
-        if !source_row.is_code() || text.len() > LONGEST_EDITED_ROW {
-            return text;
-        }
-        let in_assembler = source_row.parsed.starts_in_assembler;
-        let mut done = 0;
-        // Each keyword changes how the rest is read, most of all REM and DATA, so the row is cut afresh.
-        while let Some(word) = next_word(&text, done, in_assembler) {
-            let length = keyword_length(&text[word.start..], word.len())
-                .filter(|_| !self.is_set_elsewhere(&text[word.clone()], row) && !is_set_in(&text, &word, in_assembler));
-            done = length.map_or(word.end, |length| word.start + length);
-            if length.is_some() {
-                text[word.start..done].make_ascii_uppercase();
-            }
-        }
-        text
+        raise_keywords(&self.source, &self.symbols, row)
     }
 
     /// The whole text, with abbreviations spelt out or lower-case keywords raised.
@@ -83,14 +68,34 @@ impl Analysis<'_> {
             if expand && row.is_code() { expand_abbreviations(&text) } else { text }
         })
     }
+}
 
-    fn is_set_elsewhere(&self, name: &str, row: usize) -> bool {
-        let symbols =
-            [SymbolKind::Variable, SymbolKind::Array].into_iter().filter_map(|kind| self.symbols.get(kind, name));
-        symbols
-            .flat_map(|symbol| &symbol.uses)
-            .any(|found| found.row != row && !matches!(found.role, Role::Read | Role::Unclear))
+/// A row with its lower-case keywords in capitals. A word that the program sets as a variable is left alone.
+pub fn raise_keywords(source: &Source, symbols: &Symbols, row: usize) -> String {
+    let Some(source_row) = source.rows.get(row) else { return String::new() };
+    let mut text = source_row.text.to_owned();
+    if !source_row.is_code() || text.len() > LONGEST_EDITED_ROW {
+        return text;
     }
+    let in_assembler = source_row.parsed.starts_in_assembler;
+    let mut done = 0;
+    // Each keyword changes how the rest is read, most of all REM and DATA, so the row is cut afresh.
+    while let Some(word) = next_word(&text, done, in_assembler) {
+        let length = keyword_length(&text[word.start..], word.len())
+            .filter(|_| !is_set_elsewhere(symbols, &text[word.clone()], row) && !is_set_in(&text, &word, in_assembler));
+        done = length.map_or(word.end, |length| word.start + length);
+        if length.is_some() {
+            text[word.start..done].make_ascii_uppercase();
+        }
+    }
+    text
+}
+
+fn is_set_elsewhere(symbols: &Symbols, name: &str, row: usize) -> bool {
+    let symbols = [SymbolKind::Variable, SymbolKind::Array].into_iter().filter_map(|kind| symbols.get(kind, name));
+    symbols
+        .flat_map(|symbol| &symbol.uses)
+        .any(|found| found.row != row && !matches!(found.role, Role::Read | Role::Unclear))
 }
 
 fn next_word(row: &str, from: usize, in_assembler: bool) -> Option<Span> {
@@ -144,6 +149,8 @@ mod tests {
             ("100A=1\n200A=1\n300A=1\n", 3, Some(400)),
             ("10A=1\n20B=1", 0, Some(15)),
             ("10A=1\n11B=1", 0, None),
+            ("10A=1\n20B=1\n15C=1", 2, Some(17)),
+            ("10A=1\n40B=1\n20C=1", 0, Some(15)),
             ("32767END", 0, None),
             ("CLS\nEND", 1, None),
         ];

@@ -1,11 +1,13 @@
 //! A word that is nearly a keyword, where no name would do.
 
 use super::prelude::*;
-use crate::language::keywords::{KEYWORDS, Keyword, Usage};
-use crate::language::{ErrorKind, OddityKind};
+use crate::language::keywords::{self, KEYWORDS, Keyword, Usage};
+use crate::language::services::raise_keywords;
+use crate::language::{ErrorKind, OddityKind, Role, SymbolKind, parse_line_from};
 use crate::lint::likeness::{one_slip_apart, outline};
 use crate::lint::names::unset_uses;
 use crate::lint::subject::leading_word;
+use crate::lint::{Diagnostic, Fix};
 
 pub static RULE: Rule = Rule {
     name: "misread-keyword",
@@ -19,7 +21,7 @@ pub fn check(subject: &Subject, report: &mut Report) {
     let mut suspect = |row: usize, start: usize, fits: &dyn Fn(&Keyword) -> bool| {
         let text = &subject.row(row)[start..];
         let word = leading_word(text);
-        if report.is_full(row) || subject.names.exists(word) && subject.names.is_used(word) {
+        if report.is_full(row) || is_a_name(subject, word) {
             return;
         }
         if let Some(keyword) = nearest(text, fits) {
@@ -54,6 +56,43 @@ pub fn check(subject: &Subject, report: &mut Report) {
     for (_, spelling, place) in unset_uses(subject) {
         if spelling.len() > 2 && subject.names.twins_set.nearest(&spelling).is_none() {
             suspect(place.row, place.span.start, &|keyword| keyword.result.is_some() || keyword.usage == Usage::Clause);
+        }
+    }
+}
+
+/// A word that is in several faulty statements passes for a name, unless it spells a keyword.
+fn is_a_name(subject: &Subject, word: &str) -> bool {
+    let is_assigned = || {
+        let symbol = subject.symbols.get(SymbolKind::Variable, word);
+        symbol.is_some_and(|symbol| symbol.uses.iter().any(|found| !matches!(found.role, Role::Read | Role::Unclear)))
+    };
+    subject.names.exists(word)
+        && subject.names.is_used(word)
+        && (keywords::by_name(&word.to_ascii_uppercase()).is_none() || is_assigned())
+}
+
+/// Where a row is sound with its keywords in capitals, puts that fix before any guess, whichever rule reported it.
+pub fn offer_capitals(subject: &Subject, diagnostics: &mut [Diagnostic]) {
+    for found in diagnostics.chunk_by_mut(|one, other| one.row == other.row) {
+        let row = &subject.source.rows[found[0].row];
+        if row.parsed.errors.is_empty() && found.iter().all(|diagnostic| diagnostic.rule != &RULE) {
+            continue;
+        }
+        let text = raise_keywords(subject.source, &subject.symbols, found[0].row);
+        if text == row.text || !parse_line_from(&text, row.parsed.starts_in_assembler).errors.is_empty() {
+            continue;
+        }
+        let is_cured = |diagnostic: &&mut Diagnostic| {
+            let span = diagnostic.span.clone();
+            diagnostic.rule == &super::syntax_error::RULE || text.get(span.clone()) != row.text.get(span)
+        };
+        for Diagnostic { fixes, .. } in found.iter_mut().filter(is_cured) {
+            fixes.retain(|fix| fix.safe || fix.text != text);
+            if fixes.iter().all(|fix| fix.text != text) {
+                let (text, title) = (text.clone(), "Put the keywords in capitals".to_owned());
+                let sure = fixes.iter().take_while(|fix| fix.safe).count();
+                fixes.insert(sure, Fix { text, safe: false, title, kind: FixKind::Misreading });
+            }
         }
     }
 }
@@ -100,6 +139,14 @@ mod tests {
         expect(&RULE, "10 ⟦MODF⟧ 7").saying("MODE");
         expect(&RULE, "10 ⟦S0UND1⟧,-9,5,5").saying("SOUND");
         expect(&RULE, "10 ⟦print⟧ 7").saying("only in capitals");
+    }
+
+    #[test]
+    fn keywords_in_small_letters_are_raised_first() {
+        expect(&RULE, "10 ⟦print⟧ \"done\"\n20 ⟦print⟧ 2").saying("only in capitals").fixed_by("10 PRINT \"done\"");
+        expect(&RULE, "10 ⟦goto⟧ 10").fixed_by("10 GOTO 10");
+        expect(&RULE, "10 ⟦input⟧ a$").fixed_by("10 INPUT a$");
+        expect(&RULE, "10 ⟦for⟧ i=1 to 3:⟦next⟧").fixed_by("10 FOR i=1 TO 3:NEXT");
     }
 
     #[test]

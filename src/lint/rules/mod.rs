@@ -32,6 +32,7 @@ mod wrong_next;
 
 use std::ops::Range;
 
+pub use misread_keyword::offer_capitals;
 pub use misread_number::RULE as MISREAD_NUMBER;
 
 use super::report::Report;
