@@ -10,9 +10,10 @@ use super::link::{Link, program_checksum, program_shape};
 use super::pace::Speed;
 use crate::basic::BasicError;
 use crate::debug::{
-    Breakpoint, Drawing, Event, Extent, Goal, Location, Moment, Pause, Session, State, Step, error_text,
+    Breakpoint, Drawing, Event, Extent, Goal, Location, Moment, Pause, Session, State, Step, error_text, program_in,
 };
 use crate::hardware::CYCLES_PER_SECOND;
+use crate::language::Program;
 use crate::machine::{Config, Input, Machine};
 use crate::ui::commands::Command;
 use crate::ui::document::{self, DocumentId};
@@ -60,6 +61,7 @@ pub struct Computer {
     /// Of the program that the editor last gave or took.
     pub(super) known_program: u32,
     pub(super) has_own_program: bool,
+    was_typed_at: bool,
     /// Whether it is running the original ROMs.
     pub has_roms: bool,
     pub(super) is_pull_declined: bool,
@@ -89,6 +91,8 @@ pub struct Computer {
     was_stuck: bool,
     /// A step is under way, and has not yet had to wait for a key.
     is_stepping: bool,
+    /// The last thing asked for was to find what changed something.
+    is_finding: bool,
 }
 
 impl Default for Computer {
@@ -122,6 +126,7 @@ impl Computer {
             untouched: None,
             known_program,
             has_own_program: false,
+            was_typed_at: false,
             has_roms: false,
             is_pull_declined: false,
             failure: None,
@@ -139,6 +144,7 @@ impl Computer {
             awaiting_trace: Vec::new(),
             was_stuck: false,
             is_stepping: false,
+            is_finding: false,
         }
     }
 
@@ -201,6 +207,29 @@ impl Computer {
         self.origin.is_some() && self.origin == shell.documents.active_id() && self.phase != Phase::Replaying
     }
 
+    fn is_unlike_the_editor(&self) -> bool {
+        let ram = &self.machine().hw.ram;
+        program_checksum(ram) != self.known_program
+            && crate::basic::lines(ram).next().is_some()
+            && self.link.as_ref().is_none_or(|link| !link.is_exact(ram))
+    }
+
+    /// Whether giving the machine `next` would lose lines that were typed at its prompt. A program that was chained,
+    /// loaded or saved is still on the disc.
+    pub(super) fn would_lose_typing(&self, next: &Program) -> bool {
+        self.was_typed_at && self.is_unlike_the_editor() && {
+            let (lines, disc) = (program_in(&self.machine().hw.ram).lines, self.machine().disc());
+            lines != next.lines
+                && disc.files().iter().all(|file| Program::from_bytes_lossy(&file.data).0.lines != lines)
+        }
+    }
+
+    /// Whether it has paused at a line that the user was looking for, and not merely stepped to.
+    pub(super) fn has_found_line(&self) -> bool {
+        self.phase == Phase::Paused
+            && (self.is_finding || matches!(self.session.state(), State::Paused(Pause::Breakpoint(_))))
+    }
+
     /// Where the editor should show the machine to be.
     pub fn marked_place(&self) -> Option<Location> {
         self.place.filter(|_| self.phase == Phase::Paused || self.phase == Phase::Running && self.speed.is_crawl())
@@ -230,6 +259,7 @@ impl Computer {
 
     pub(super) fn feed_keys(&mut self) {
         while let Some(input) = self.is_live().then(|| self.keys.take_due(self.session.machine().cycles())).flatten() {
+            self.was_typed_at |= self.place.is_none() && matches!(input, Input::KeyDown { .. } | Input::Paste(_));
             self.session.input(input);
             (self.untouched, self.idle_since) = (None, None);
             self.show_preview(None);
@@ -273,7 +303,7 @@ impl Computer {
 
     fn control(&mut self, change: impl FnOnce(&mut Session)) {
         change(&mut self.session);
-        (self.is_picking, self.is_stepping) = (false, false);
+        (self.is_picking, self.is_stepping, self.is_finding) = (false, false, false);
         self.show_preview(None);
         self.observe();
     }
@@ -308,7 +338,9 @@ impl Computer {
 
     pub fn go_back(&mut self, goal: Goal) {
         self.leave_the_present();
+        let is_finding = matches!(goal, Goal::Change(_));
         self.control(|session| session.go_back(goal));
+        self.is_finding = is_finding;
     }
 
     pub fn go_to(&mut self, moment: Moment) {
@@ -379,10 +411,7 @@ impl Computer {
             self.heed(event, shell);
         }
         if self.phase == Phase::Prompt {
-            let ram = &self.session.machine().hw.ram;
-            self.has_own_program = program_checksum(ram) != self.known_program
-                && crate::basic::lines(ram).next().is_some()
-                && self.link.as_ref().is_none_or(|link| !link.is_exact(ram));
+            self.has_own_program = self.is_unlike_the_editor();
         }
         self.is_stepping &= self.phase == Phase::Running;
         if self.session.is_waiting_for_key() && std::mem::take(&mut self.is_stepping) {
@@ -421,7 +450,7 @@ impl Computer {
                 if let Some(link) = &self.link
                     && let Some((document, row)) = shell.documents.get_mut(link.document).zip(link.row_of(error.line))
                 {
-                    document.scroll_to_row(row);
+                    document.go_to_row(row);
                 }
             }
             Event::Logged { cycle, message } => {

@@ -10,6 +10,7 @@ use crate::language::Program;
 use crate::language::services::DISC_PAGE;
 use crate::machine::{Config, DEFAULT_PAGE, Input, Machine, read_roms};
 use crate::os::{Medium, Reset};
+use crate::ui::commands::Command;
 use crate::ui::document::DocumentId;
 use crate::ui::look::Tone;
 use crate::ui::settings::Settings;
@@ -80,8 +81,37 @@ pub fn keep_fresh(shared: &Shared, shell: &mut Shell, has_keyboard: bool) {
     }
 }
 
-/// Starts again with the document that is in front, or says why not.
+/// Starts again with the document that is in front, after asking if that would lose lines typed at the prompt.
 pub fn launch(shared: &Shared, shell: &mut Shell, how: Launch) {
+    let Some(document) = shell.documents.active() else { return };
+    if !shared.borrow().would_lose_typing(&Program::from_text_lossy(&document.text()).0) {
+        return launch_anyway(shared, shell, how);
+    }
+    let anyway = if matches!(how, Launch::Run(_) | Launch::Replay) { "Run anyway" } else { "Restart anyway" };
+    let text = "The program in the machine was changed at its prompt. Starting again would lose those changes.";
+    let shared = shared.clone();
+    shell.ask("Keep what you typed at the prompt?", text, &["Pull into the editor", anyway], move |shell, answer| {
+        if answer == 0 { shell.send(Command::PullProgram) } else { launch_anyway(&shared, shell, how) }
+    });
+}
+
+/// Asks what Run means for a paused program whose text has been edited.
+pub fn ask_how_to_go_on(shared: &Shared, shell: &mut Shell) {
+    const ANSWERS: [&str; 3] = ["Fix and replay", "Run from the start", "Continue the old program"];
+    let first = usize::from(!shared.borrow().can_replay(shell));
+    let text = "The machine is paused in the program as it was. Continuing would not run your edits.";
+    let shared = shared.clone();
+    shell.ask("The text has been edited", text, &ANSWERS[first..], move |shell, answer| match first + answer {
+        0 => launch(&shared, shell, Launch::Replay),
+        1 => launch(&shared, shell, Launch::Run(None)),
+        _ => {
+            shared.borrow_mut().resume();
+            shared.borrow_mut().focus_screen(shell);
+        }
+    });
+}
+
+fn launch_anyway(shared: &Shared, shell: &mut Shell, how: Launch) {
     let Some(document) = shell.documents.active() else { return };
     let (id, (program, errors)) = (document.id(), Program::from_text_lossy(&document.text()));
     let shared = shared.clone();

@@ -90,7 +90,8 @@ impl Console {
         }
     }
 
-    /// Keeps the editor on the line at which the machine has stopped, or through which it is crawling.
+    /// Keeps the editor on the line at which the machine has stopped, or through which it is crawling. The cursor, which
+    /// Review follows, goes only to a line that was looked for.
     fn follow(&mut self, shell: &mut Shell) {
         let computer = self.computer.borrow();
         let now = (computer.run_number, computer.machine().cycles());
@@ -102,7 +103,8 @@ impl Console {
             let documents = &mut shell.documents;
             let is_paused = computer.phase == Phase::Paused;
             let document = if is_paused { documents.activate(link.document) } else { documents.get_mut(link.document) };
-            document.into_iter().for_each(|document| document.scroll_to_row(row));
+            let show = if computer.has_found_line() { Document::go_to_row } else { Document::scroll_to_row };
+            document.into_iter().for_each(|document| show(document, row));
         }
     }
 
@@ -110,7 +112,13 @@ impl Console {
         let mut computer = self.computer.borrow_mut();
         let is_another = computer.is_of_another_document(shell);
         match computer.phase {
-            Phase::Paused if !is_another && !computer.is_stuck() => computer.resume(),
+            Phase::Paused if !is_another && !computer.is_stuck() => {
+                if computer.is_stale(shell) {
+                    drop(computer);
+                    return launch::ask_how_to_go_on(&self.computer, shell);
+                }
+                computer.resume();
+            }
             Phase::Running if !is_another && !computer.is_stale(shell) => {}
             Phase::Searching | Phase::Replaying if !is_another => return,
             _ => {

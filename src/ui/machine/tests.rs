@@ -158,6 +158,48 @@ fn the_prompt_has_the_program_and_its_changes_can_be_pulled() {
 }
 
 #[test]
+fn run_asks_before_it_loses_lines_typed_at_the_prompt() {
+    let mut window = Window::with_program("10 A%=1\n20 END\n");
+    window.command(Command::FocusScreen);
+    for (line, answer) in [("15 A%=2\n", "Run anyway"), ("15 A%=3\n", "Pull into the editor")] {
+        window.type_text(line);
+        window.run_until("the change is noticed", |window| window.shows("is not the editor's"));
+        window.command(Command::Run);
+        window.click(answer);
+        window.wait_for(Phase::Prompt);
+    }
+    assert_eq!((window.value("A%"), window.text()), ("1".into(), "10 A%=1\n15 A%=3\n20 END\n".into()));
+    window.run_to_the_end();
+    assert_eq!(window.value("A%"), "3");
+}
+
+#[test]
+fn run_does_not_ask_after_a_chain() {
+    let mut window = Window::with_program("10 A%=1\n");
+    std::fs::write(window.path("NEXT"), Program::from_text("5 A%=2").unwrap().to_bytes()).unwrap();
+    window.run_to_the_end();
+    window.type_text("CHAIN \"NEXT\"\n");
+    window.wait_for_value("A%", "2");
+    window.wait_for(Phase::Prompt);
+    window.run_to_the_end();
+    assert_eq!(window.value("A%"), "1");
+}
+
+#[test]
+fn run_asks_which_program_is_meant_after_an_edit_while_paused() {
+    for (answer, value) in [("Continue the old program", "1"), ("Run from the start", "21")] {
+        let mut window = Window::with_program("10 REM\n20 A%=1\n");
+        window.line_after(Command::StepInto);
+        window.put_cursor_at("=1");
+        window.press(Key::ArrowRight);
+        window.type_text("2");
+        window.command(Command::Run);
+        window.click(answer);
+        window.wait_for_value("A%", value);
+    }
+}
+
+#[test]
 fn keys_type_their_symbols_and_go_down_in_their_places() {
     let mut window = running("10 *KEY1 z\n20 INPUT a$\n30 REPEAT UNTIL INKEY-17 AND INKEY-1\n");
     window.run_until("it asks", |window| window.shows("Waiting for a key"));
@@ -217,6 +259,7 @@ fn an_error_marks_its_line_until_that_is_edited() {
     let mut window = Window::with_program("10 a=1\n20 PRINT 1/(a-1)\n");
     window.run_to_the_end();
     assert!(window.message().starts_with("Division by zero at line 20"));
+    assert_eq!(window.cursor_line(), Some(20));
     window.type_text("A%=5\n");
     window.wait_for_value("A%", "5");
     assert!(window.decorations().rows.contains(&(1, RowMark::Error)));

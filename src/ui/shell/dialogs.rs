@@ -8,6 +8,7 @@ use crate::ui::look::{Icon, Tone, size, widgets};
 
 /// Dialogs hang from the top, so that one which grows does not move under the pointer.
 const TOP_MARGIN: f32 = 0.14;
+const WIDTH_FOR_A_BUTTON: f32 = 135.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
@@ -58,7 +59,8 @@ impl Shell {
     ) {
         let (text, labels) = (text.into(), [answers, &["Cancel"]].concat());
         let mut answered = Some(answered);
-        self.dialog(title, size::DIALOG, move |ui, shell| {
+        let width = size::DIALOG.max(WIDTH_FOR_A_BUTTON * labels.len() as f32);
+        self.dialog(title, width, move |ui, shell| {
             ui.label(&text);
             let Some(index) = widgets::button_row(ui, &labels) else { return Flow::Stay };
             if let Some(answered) = answered.take().filter(|_| index + 1 < labels.len()) {

@@ -64,6 +64,7 @@ fn a_pixel_leads_to_the_lines_that_drew_it_and_set_its_colour() {
     window.click_at(point, PointerButton::Primary);
     assert_eq!((window.paused_line(), window.value("x%")), (80, "400".into()));
     window.wait_to_see("made colour 2 blue");
+    assert_eq!(window.cursor_line(), Some(80));
     for (link, line) in [("Line 20", 20), ("30", 30)] {
         window.click(link);
         assert_eq!(window.cursor_line(), Some(line));
