@@ -1,4 +1,4 @@
-//! Keeps a draft of all unsaved work, and brings it back after a crash or a kill.
+//! Keeps a note of the open tabs and a draft of all unsaved work, and brings them back after a crash or a kill.
 //!
 //! Each window has a folder of drafts, and holds a lock in it. A folder whose lock is free was left by a window
 //! that has gone.
@@ -33,7 +33,10 @@ impl Record for Drafts {
 #[derive(Serialize, Deserialize)]
 struct Draft {
     name: String,
-    text: Arc<str>,
+    /// None if it is just as in its file.
+    text: Option<Arc<str>>,
+    #[serde(default)]
+    is_front: bool,
     cursor: (usize, usize),
     file: Option<DraftFile>,
 }
@@ -46,31 +49,61 @@ struct DraftFile {
 }
 
 impl Draft {
-    fn of(document: &Document) -> Self {
+    fn of(document: &Document, is_front: bool) -> Self {
         // JSON cannot hold a path that is not Unicode. Such a draft comes back without its file.
         let origin = document.origin.as_ref().filter(|origin| origin.path.to_str().is_some());
         let file =
             origin.map(|it| DraftFile { path: it.path.clone(), member: it.member.clone(), checksum: it.checksum });
         let Position { row, byte } = document.cursor();
-        Self { name: document.name.clone(), text: document.text(), cursor: (row, byte), file }
+        let text = document.is_modified().then(|| document.text());
+        Self { name: document.name.clone(), text, is_front, cursor: (row, byte), file }
     }
 
     /// Opens the file and edits it into the draft, so that Undo leads back to what was saved.
-    fn restore(self, shell: &mut Shell) -> DocumentId {
+    fn restore(self, shell: &mut Shell) -> Option<DocumentId> {
         let saved = self.file.and_then(|file| {
             let (text, mut origin) = Origin::load(&file.path, file.member.as_deref()).ok()?;
-            origin.checksum = file.checksum;
-            origin.conflict = origin.check();
+            if self.text.is_some() {
+                origin.checksum = file.checksum;
+                origin.conflict = origin.check();
+            }
             open::already_open(shell, &origin.key()).is_none().then_some((text, origin))
         });
-        let document = shell.documents.add(&self.name, saved.as_ref().map_or(&*self.text, |(text, _)| text));
+        let first_text = saved.as_ref().map(|(text, _)| text.as_str()).or(self.text.as_deref())?;
+        let document = shell.documents.add(&self.name, first_text);
         match saved {
             Some((_, origin)) => document.origin = Some(origin),
             None => document.mark_unsaved(),
         }
-        document.set_text(&self.text);
+        self.text.inspect(|text| document.set_text(text));
         document.go_to(self.cursor.0, self.cursor.1..self.cursor.1);
-        document.id()
+        Some(document.id())
+    }
+}
+
+/// What is known of a tab when its draft is written. A change calls for another.
+#[derive(PartialEq)]
+struct Tab {
+    id: DocumentId,
+    file: Option<PathBuf>,
+    unsaved_revision: Option<u64>,
+    is_front: bool,
+}
+
+/// The tabs that could be brought back.
+fn tabs(shell: &Shell) -> Vec<Tab> {
+    let tab = |document: &Document| Tab {
+        id: document.id(),
+        file: document.origin.as_ref().map(Origin::key),
+        unsaved_revision: document.is_modified().then(|| document.revision()),
+        is_front: shell.documents.active_id() == Some(document.id()),
+    };
+    shell.documents.iter().map(tab).filter(|tab| tab.file.is_some() || tab.is_unsaved()).collect()
+}
+
+impl Tab {
+    fn is_unsaved(&self) -> bool {
+        self.unsaved_revision.is_some()
     }
 }
 
@@ -78,8 +111,8 @@ impl Draft {
 pub struct Recovery {
     /// This window's folder and lock, made when first needed.
     folder: Option<(PathBuf, File)>,
-    /// The documents and revisions that the drafts on disk are of.
-    written: Vec<(DocumentId, u64)>,
+    /// What the drafts on disk are of.
+    written: Vec<Tab>,
     due: Option<f64>,
     recovered: Vec<DocumentId>,
 }
@@ -93,9 +126,15 @@ impl Recovery {
                 continue;
             };
             let Some(drafts) = shell.or_warn(store::read::<Drafts>(&folder.join(DRAFTS))) else { continue };
-            recovery.recovered.extend(drafts.into_iter().flat_map(|it| it.0).map(|draft| draft.restore(shell)));
+            let mut front = None;
+            for draft in drafts.into_iter().flat_map(|it| it.0) {
+                let (is_front, id) = (draft.is_front, draft.restore(shell));
+                front = id.filter(|_| is_front).or(front);
+                recovery.recovered.extend(id);
+            }
+            front.and_then(|id| shell.documents.activate(id));
             // The old drafts go only once the new ones are safe.
-            if recovery.write(shell) {
+            if recovery.write(tabs(shell), shell) {
                 remove(&folder, lock);
             }
         }
@@ -103,23 +142,25 @@ impl Recovery {
     }
 
     pub fn update(&mut self, shell: &mut Shell) {
-        let (unsaved, now) = (unsaved(shell), shell.ctx.time());
-        self.recovered.retain(|id| unsaved.iter().any(|(unsaved, _)| unsaved == id));
-        if unsaved == self.written {
+        let (tabs, now) = (tabs(shell), shell.ctx.time());
+        let is_unsaved = |id: DocumentId| tabs.iter().any(|tab| tab.id == id && tab.is_unsaved());
+        self.recovered.retain(|&id| is_unsaved(id));
+        if tabs == self.written {
             self.due = None;
             return;
         }
         // Work that was saved or dropped must not come back, so its draft goes at once.
         let wait = *self.due.get_or_insert(now + DELAY_SECONDS) - now;
-        if wait <= 0.0 || unsaved.len() < self.written.len() {
-            self.write(shell);
+        if wait <= 0.0 || self.written.iter().any(|tab| tab.is_unsaved() && !is_unsaved(tab.id)) {
+            self.write(tabs, shell);
         } else {
             shell.ctx.request_repaint_after_secs(wait as f32);
         }
     }
 
+    /// A window that closes in good order leaves only its unsaved work.
     pub fn finish(&mut self, shell: &mut Shell) {
-        self.write(shell);
+        self.write(tabs(shell).into_iter().filter(Tab::is_unsaved).collect(), shell);
         if let Some((folder, lock)) = self.folder.take().filter(|_| self.written.is_empty()) {
             remove(&folder, lock);
         }
@@ -139,16 +180,20 @@ impl Recovery {
         }
     }
 
-    /// False, after a warning, if it could not.
-    fn write(&mut self, shell: &mut Shell) -> bool {
-        (self.written, self.due) = (unsaved(shell), None);
+    /// False if it could not, after a warning if there is work to lose.
+    fn write(&mut self, tabs: Vec<Tab>, shell: &mut Shell) -> bool {
+        (self.written, self.due) = (tabs, None);
         if self.written.is_empty() && self.folder.is_none() {
             return true;
         }
-        let drafts = Drafts(shell.documents.iter().filter(|it| it.is_modified()).map(Draft::of).collect());
+        let draft = |tab: &Tab| Some(Draft::of(shell.documents.get(tab.id)?, tab.is_front));
+        let drafts = Drafts(self.written.iter().filter_map(draft).collect());
         let parent = shell.store.folder().join(Drafts::KIND);
         let folder = self.own_folder(&parent).map_err(|error| format!("{}: {error}", parent.display()));
         let result = folder.and_then(|folder| store::write(&folder.join(DRAFTS), &drafts));
+        if !self.written.iter().any(Tab::is_unsaved) {
+            return result.is_ok();
+        }
         shell.or_warn(result.map_err(|cause| format!("Unsaved work would not survive a crash. {cause}"))).is_some()
     }
 
@@ -163,10 +208,6 @@ impl Recovery {
         self.folder = Some((folder.clone(), lock));
         Ok(folder)
     }
-}
-
-fn unsaved(shell: &Shell) -> Vec<(DocumentId, u64)> {
-    shell.documents.iter().filter(|it| it.is_modified()).map(|it| (it.id(), it.revision())).collect()
 }
 
 /// If this fails, the worst result is that the same work is offered again.

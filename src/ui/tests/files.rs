@@ -73,6 +73,17 @@ fn unsaved_work_comes_back_after_a_kill_and_another() {
 }
 
 #[test]
+fn saved_tabs_come_back_after_a_kill_but_not_after_a_quit() {
+    let mut window = Window::with_program("10 CLS\n");
+    window.pass_seconds(2.0);
+    fs::write(window.path("test.bas"), "10 REM newer\n").unwrap();
+    let mut window = window.kill_and_restart(&[]);
+    assert_eq!(window.text(), "10 REM newer\n");
+    assert!(!window.document().is_modified() && !window.shows("Recovered"));
+    assert_eq!(window.restart(&[]).shell().documents.iter().len(), 0);
+}
+
+#[test]
 fn recovered_work_does_not_overwrite_a_file_that_changed_meanwhile() {
     let mut window = edited();
     window.pass_seconds(2.0);
