@@ -23,6 +23,15 @@ pub struct OutlineItem {
     pub title: String,
     pub row: usize,
     pub line: Option<u16>,
+    /// How many rows it covers, if it ends before the next item starts.
+    length: Option<usize>,
+}
+
+impl OutlineItem {
+    /// Whether a row is its own, unless a later item takes it.
+    pub fn covers(&self, row: usize) -> bool {
+        row.checked_sub(self.row).is_some_and(|below| self.length.is_none_or(|length| below < length))
+    }
 }
 
 fn place_of(found: &Use) -> Place {
@@ -38,7 +47,19 @@ fn heading(routine: &Routine) -> String {
 impl Analysis<'_> {
     /// In the order of the text.
     pub fn outline(&self) -> Vec<OutlineItem> {
-        let item = |kind, title, row: usize| OutlineItem { kind, title, row, line: self.source.rows[row].number() };
+        let rows = &self.source.rows;
+        let block_ends: Vec<usize> =
+            (0..rows.len()).filter(|&row| rows[row].is_code() && !rows[row].parsed.ends_in_assembler).collect();
+        let item = |kind, title, row: usize| {
+            let length = match kind {
+                OutlineKind::Data => Some(1),
+                OutlineKind::Label => {
+                    block_ends.get(block_ends.partition_point(|&end| end < row)).map(|end| end + 1 - row)
+                }
+                _ => None,
+            };
+            OutlineItem { kind, title, row, line: rows[row].number(), length }
+        };
         let mut items = Vec::new();
         for routine in &self.symbols.routines {
             let kind = if routine.kind == RoutineKind::Proc { OutlineKind::Proc } else { OutlineKind::Fn };
@@ -202,6 +223,12 @@ mod tests {
         let analysis = Analysis::of("10GOSUB30:GOSUB30\n20DEFFNa(x,y$)=1\n30[.go:]\n40DATA1\n50DATA2");
         let titles: Vec<String> = analysis.outline().into_iter().map(|item| item.title).collect();
         assert_eq!(titles, ["FNa(x,y$)", "GOSUB 30", ".go", "DATA"]);
+    }
+
+    #[test]
+    fn a_label_ends_with_its_block_of_assembler() {
+        let outline = Analysis::of("10DEFPROCa\n20[.go\n30RTS:]\n40ENDPROC").outline();
+        assert_eq!([1, 2, 3].map(|row| outline.iter().rposition(|item| item.covers(row))), [Some(1), Some(1), Some(0)]);
     }
 
     #[test]

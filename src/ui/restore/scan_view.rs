@@ -176,6 +176,14 @@ fn usual_scale(session: &Session, rows: &[(usize, &Print)], width: f32) -> Optio
     Some((LEGIBLE_ROW / heights[heights.len() / 2] as f32).min((width - 6.0 * size::GAP) / widest as f32))
 }
 
+/// Some rows, widened to the column that they are in, so that scrolling to a short line does not cut off its neighbours.
+fn column_around(place: Rect, rows: impl Iterator<Item = Rect>) -> Rect {
+    /// In heights of a row, how far apart the rows of one column may start.
+    const INDENT: f32 = 5.0;
+    let column = rows.filter(|row| (row.left() - place.left()).abs() < INDENT * row.height()).fold(place, Rect::union);
+    Rect::from_x_y_ranges(column.x_range(), place.y_range())
+}
+
 fn page_ui(
     ui: &mut Ui,
     session: &Session,
@@ -203,7 +211,8 @@ fn page_ui(
     }
     if let Some(all) = current.into_iter().reduce(Rect::union).filter(|_| follows) {
         let sight = ui.clip_rect().size();
-        let wanted = all.expand2(vec2(2.0 * size::GAP, sight.y / 4.0));
+        let column = column_around(all, rows.iter().map(|(_, print)| frame(print)));
+        let wanted = column.expand2(vec2(2.0 * size::GAP, sight.y / 4.0));
         ui.scroll_to_rect(Rect::from_min_size(wanted.min, wanted.size().min(sight - vec2(20.0, 20.0))), None);
     }
     let pointer = response.hover_pos().or(response.interact_pointer_pos())?;
@@ -215,4 +224,16 @@ fn page_ui(
     ui.painter().rect_stroke(frame(print), 3, Stroke::new(1.0, BOX_COLOUR.gamma_multiply(0.5)), StrokeKind::Outside);
     ui.set_cursor_icon(CursorIcon::PointingHand);
     response.clicked().then_some(*row)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_row_brings_its_whole_column_into_sight_and_no_other() {
+        let row = |left: f32, right: f32, top: f32| Rect::from_x_y_ranges(left..=right, top..=top + 10.0);
+        let rows = [row(10.0, 330.0, 50.0), row(300.0, 340.0, 0.0), row(320.0, 560.0, 12.0)];
+        assert_eq!(column_around(rows[1], rows.into_iter()), row(300.0, 560.0, 0.0));
+    }
 }

@@ -185,13 +185,19 @@ fn tabbed(ui: &mut Ui, shell: &mut Shell, parts: &mut Parts, area: Area) {
 }
 
 /// A bar across the top of `ui` that scrolls sideways when its tabs overflow.
-pub(super) fn tab_bar(ui: &mut Ui, name: impl egui::AsIdSalt, tabs: impl FnOnce(&mut Ui)) {
+fn tab_bar(ui: &mut Ui, name: impl egui::AsIdSalt, tabs: impl FnOnce(&mut Ui)) {
+    bar_for_tabs(ui, name, |ui| {
+        _ = ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| ui.horizontal_centered(tabs))
+    });
+}
+
+pub(super) fn bar_for_tabs(ui: &mut Ui, name: impl egui::AsIdSalt, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(Palette::of(ui).bar);
     egui::Panel::top(name).resizable(false).exact_size(size::TAB_BAR).frame(frame).show(ui, |ui| {
         ui.style_mut().always_scroll_the_only_direction = true;
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().scroll.bar_width = 3.0;
-        ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| ui.horizontal_centered(tabs));
+        contents(ui);
     });
 }
 

@@ -152,8 +152,7 @@ impl Part for Navigation {
             return widgets::empty_state(ui, "No PROCs yet", "PROCs, FNs, subroutines and DATA are listed here.");
         }
         let (palette, cursor) = (shell.palette(), shell.documents.active().map_or(0, |it| it.cursor().row));
-        let current =
-            outline.iter().rposition(|it| it.row == cursor || (it.row < cursor && it.kind != OutlineKind::Data));
+        let current = outline.iter().rposition(|it| it.covers(cursor));
         widgets::list_following(ui, "outline", outline.len(), current, |ui, index| {
             let item = &outline[index];
             let (prefix, colour) = match item.kind {
