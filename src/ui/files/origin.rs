@@ -50,7 +50,7 @@ impl Origin {
         (listing.text, Self { warnings: listing.warnings, ..Self::new(path, member, listing.format, bytes) })
     }
 
-    pub(super) fn load(path: &Path, member: Option<&str>) -> Result<(String, Self), String> {
+    pub fn load(path: &Path, member: Option<&str>) -> Result<(String, Self), String> {
         let (listing, bytes) = match member {
             Some(member) => read_member(path, member).map(|entry| (entry.listing(), entry.data))?,
             None => {

@@ -167,8 +167,12 @@ fn close_then(shell: &mut Shell, id: DocumentId, then: Then) {
         return remove(shell);
     };
     let title = format!("Save the changes to {}?", document.name);
+    let text = match shell.resumable.contains(&id) {
+        true => "If you do not, the review is still kept, and opening the scan again carries on from here.",
+        false => "They will be lost if you do not.",
+    };
     shell.documents.activate(id);
-    shell.ask(&title, "They will be lost if you do not.", &["Save", "Don't save"], move |shell, answer| match answer {
+    shell.ask(&title, text, &["Save", "Don't save"], move |shell, answer| match answer {
         0 => save(shell, id, Box::new(remove)),
         _ => remove(shell),
     });

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
     Align, Align2, Button, Color32, FontId, Frame, Galley, Key, Layout, Margin, Modifiers, Rect, Response, RichText,
-    Role, Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, pos2, vec2,
+    Role, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
 use super::{Icon, Palette, Tone, size};
+use crate::progress::Stage;
 
 /// An icon that takes up a place in a row.
 pub fn icon(ui: &mut Ui, icon: Icon, colour: Color32) -> Response {
@@ -94,6 +95,25 @@ pub fn autofocus(response: &Response, text: &str) {
     if response.ctx.memory(|memory| memory.focused().is_none()) {
         focus_and_select(response, 0..text.chars().count());
     }
+}
+
+/// How far some work has got. A light sweeps the rest of the bar, since one step may take seconds.
+pub fn progress_bar(ui: &mut Ui, stage: &Stage, colour: Color32, size: Vec2) {
+    const SWEEP_SECONDS: f64 = 1.6;
+    const FRAME_SECONDS: f32 = 0.05;
+    const LIGHT: f32 = 0.3;
+    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::ProgressIndicator, true, "Progress"));
+    let done = (stage.done as f32 / stage.total.max(1) as f32).min(1.0);
+    let head = (ui.time() / SWEEP_SECONDS).fract() as f32 * (1.0 + LIGHT);
+    let [from, to] = [head - LIGHT, head].map(|share| done + (1.0 - done) * share.clamp(0.0, 1.0));
+    for (from, to, colour) in
+        [(0.0, 1.0, Palette::of(ui).control), (from, to, colour.gamma_multiply(0.55)), (0.0, done, colour)]
+    {
+        let part = rect.with_min_x(rect.left() + from * size.x).with_max_x(rect.left() + to * size.x);
+        ui.painter().rect_filled(part, size.y / 2.0, colour);
+    }
+    ui.request_repaint_after_secs(FRAME_SECONDS);
 }
 
 /// What an empty panel shows: what would fill it.

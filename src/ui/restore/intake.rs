@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align, Frame, Layout, Margin, ProgressBar, Ui};
+use eframe::egui::{Align, Frame, Layout, Margin, Ui, vec2};
 
 use super::keeping::Source;
 use super::review::Review;
@@ -17,9 +17,6 @@ use crate::ui::files::{self, disk};
 use crate::ui::look::{Icon, Tone, widgets};
 use crate::ui::shell::{Job, Shell};
 use crate::ui::store::Store;
-
-/// How often the progress bar is drawn.
-const PROGRESS_SECONDS: f32 = 0.1;
 
 /// What is done in the window once some work has ended.
 pub type Sequel = Box<dyn FnOnce(&mut Restore, &mut Shell) + Send>;
@@ -187,7 +184,6 @@ impl Work {
     pub fn banner_ui(&self, ui: &mut Ui, shell: &Shell) {
         let Some(progress) = self.job.as_ref().map(Job::progress).filter(|it| !it.is_cancelled()) else { return };
         let (palette, stage) = (shell.palette(), progress.stage());
-        ui.request_repaint_after_secs(PROGRESS_SECONDS);
         Frame::new().fill(palette.wash(palette.note)).inner_margin(Margin::symmetric(10, 5)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 widgets::icon(ui, Icon::Scan, palette.note);
@@ -195,8 +191,7 @@ impl Work {
                     if ui.button("Cancel").clicked() {
                         progress.cancel();
                     }
-                    let bar = ProgressBar::new(stage.done as f32 / stage.total.max(1) as f32).fill(palette.note);
-                    ui.add(bar.desired_width((ui.available_width() / 4.0).min(220.0)).desired_height(6.0));
+                    widgets::progress_bar(ui, &stage, palette.note, vec2((ui.available_width() / 4.0).min(220.0), 6.0));
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Truncate);
                         ui.label(&self.label);

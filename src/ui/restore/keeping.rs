@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::review::{Review, split_row};
 use super::session::Session;
 use crate::scan::{self, RestoredListing};
-use crate::ui::document::Document;
+use crate::ui::document::{Document, Documents};
 use crate::ui::files::Origin;
 use crate::ui::shell::{Job, Shell};
 use crate::ui::store::{self, Record, Store};
@@ -149,7 +149,7 @@ fn is_much_the_same(one: &str, other: &str) -> bool {
 
 /// The review that belongs with a document that has just been opened, if one does.
 pub fn review_of(document: &Document, store: &Store) -> Result<Option<Review>, String> {
-    let is_of_it = |review: &Review| is_much_the_same(review.text.as_deref().unwrap_or_default(), &document.text());
+    let is_of_it = |review: &Review| review.is_of(&document.text());
     match &document.origin {
         Some(origin) if origin.member.is_some() => Ok(load(&origin.key(), store)?.filter(is_of_it)),
         Some(Origin { path, .. }) => {
@@ -265,12 +265,31 @@ impl Keeper {
         report(outcome, shell);
     }
 
-    /// For a document that has been closed, whose last text the review holds.
-    pub fn write_closed(&mut self, review: &Review, shell: &mut Shell) {
+    /// For a document that has been closed. One that has a file will open as it was saved, so its review goes back to that.
+    pub fn write_closed(&mut self, session: Session, shell: &mut Shell) {
         self.finish(shell);
-        let program = review.saved_as.as_deref().filter(|program| program.is_file());
-        let in_store = shell.store.save_for(&key(review), review);
-        report(in_store.and(program.map_or(Ok(()), |path| store::write(&sidecar(path), review))), shell);
+        let mut review = session.review;
+        let program = review.saved_as.clone().filter(|program| program.is_file());
+        let saved = program.as_deref().and_then(|path| Origin::load(path, None).ok()).map(|(text, _)| text);
+        match saved.filter(|text| review.text.as_deref() != Some(text) && review.is_of(text)) {
+            Some(text) => review = review.reopened_on(&text),
+            None if !session.is_dirty => return,
+            None => {}
+        }
+        let in_store = shell.store.save_for(&key(&review), &review);
+        report(in_store.and(program.map_or(Ok(()), |path| store::write(&sidecar(&path), &review))), shell);
+    }
+}
+
+impl Review {
+    fn is_of(&self, text: &str) -> bool {
+        is_much_the_same(self.text.as_deref().unwrap_or_default(), text)
+    }
+
+    /// As it will be when it is opened with this text.
+    fn reopened_on(mut self, text: &str) -> Self {
+        self.links.iter_mut().for_each(|link| link.row = None);
+        Session::new(Documents::default().add("", text), self).review
     }
 }
 

@@ -149,6 +149,8 @@ impl Part for Restore {
         }
         self.collect_work(shell);
         shell.scans = self.sessions.values().flat_map(|session| session.review.sources.iter().cloned()).collect();
+        let is_resumable = |session: &&Session| !session.review.sources.is_empty() && session.review.saved_as.is_none();
+        shell.resumable = self.sessions.values().filter(is_resumable).map(|session| session.id).collect();
     }
 
     fn command_state(&self, command: Command, shell: &Shell) -> Option<CommandState> {
@@ -237,8 +239,9 @@ impl Part for Restore {
             (Event::Pasted(rows), _) => self.read_paste(id, rows.clone(), shell),
             (Event::Saved, Some(session)) => self.keeper.write_now(session, shell),
             (Event::Closed, Some(_)) => {
-                let closed = self.sessions.remove(&id).filter(|session| session.is_dirty);
-                closed.inspect(|session| self.keeper.write_closed(&session.review, shell));
+                if let Some(session) = self.sessions.remove(&id) {
+                    self.keeper.write_closed(session, shell);
+                }
             }
             (event, Some(session)) => session.hear(event),
             _ => {}

@@ -128,7 +128,7 @@ impl Restore {
 
 impl Review {
     /// The listing as it was scanned, or for someone who will type it, its first number.
-    fn first_text(&self) -> String {
+    pub(super) fn first_text(&self) -> String {
         match self.is_by_hand {
             true => format!("{} ", self.listing.lines.first().map_or(10, |line| line.number())),
             false => self.listing.text(Applied::Nothing),

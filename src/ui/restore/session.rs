@@ -109,6 +109,18 @@ impl Session {
         (self.answering, self.steps, self.revision) = (None, Vec::new(), None);
     }
 
+    /// Replaces the bare rows that a program is being typed from with what they have been read as.
+    pub fn take_reading(&mut self, read: Review, document: &mut Document) {
+        let is_untouched = *document.text() == self.review.first_text();
+        self.review = Review { saved_as: self.review.saved_as.take(), ..read };
+        if is_untouched {
+            document.set_text(&self.review.first_text());
+            document.set_cursor(document.end());
+        }
+        self.is_dirty = true;
+        self.refresh(document);
+    }
+
     pub fn is_answering(&self) -> bool {
         self.answering.is_some()
     }

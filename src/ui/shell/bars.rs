@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use eframe::egui::{
-    self, Align, Button, Frame, Label, Layout, Margin, MenuBar, ProgressBar, Response, RichText, TextStyle, Ui, vec2,
+    self, Align, Button, Frame, Label, Layout, Margin, MenuBar, Response, RichText, TextStyle, Ui, vec2,
 };
 
 use super::Shell;
@@ -96,8 +96,7 @@ fn job_ui(ui: &mut Ui, shell: &Shell) {
         return;
     }
     let stage = job.progress.stage();
-    let bar = ProgressBar::new(stage.done as f32 / stage.total.max(1) as f32).fill(shell.palette().accent);
-    ui.add(bar.desired_width(90.0).desired_height(5.0));
+    widgets::progress_bar(ui, &stage, shell.palette().accent, [90.0, 5.0].into());
     ui.label(if stage.label.is_empty() { &job.label } else { &stage.label });
     if widgets::icon_button(ui, Icon::Close, "Cancel the work").clicked() {
         job.progress.cancel();

@@ -57,6 +57,8 @@ pub struct Shell {
     pub panels: Vec<Panel>,
     /// The files that open listings were restored from, which must never be saved over.
     pub scans: Vec<std::path::PathBuf>,
+    /// The tabs whose text comes back when their scan is opened again, saved or not.
+    pub resumable: Vec<DocumentId>,
     states: HashMap<Command, CommandState>,
     errands: Vec<Errand>,
     dialogs: dialogs::Dialogs,
@@ -76,6 +78,7 @@ impl Shell {
             trail: Vec::new(),
             panels: Vec::new(),
             scans: Vec::new(),
+            resumable: Vec::new(),
             states: HashMap::new(),
             errands: Vec::new(),
             dialogs: dialogs::Dialogs::default(),

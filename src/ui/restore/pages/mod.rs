@@ -13,11 +13,11 @@ use eframe::egui::{Align, Color32, FontId, Frame, Label, RichText, TextFormat, U
 
 use super::Restore;
 use super::intake::{Found, Sequel};
-use super::keeping::Source;
+use super::keeping::{self, Source};
 use super::review::Review;
 use crate::progress::Progress;
 use crate::scan::pages::{self, Choice, PageError, Pages};
-use crate::scan::{self, RestoredListing};
+use crate::scan::{self, RestoredLine, RestoredListing};
 use crate::ui::files::disk;
 use crate::ui::look::{Palette, size};
 use crate::ui::shell::{FileRequest, Shell};
@@ -44,24 +44,36 @@ struct Reading {
 }
 
 impl Reading {
+    fn label(&self) -> String {
+        format!("Reading {}", super::review::name_of(&self.source.paths))
+    }
+
     fn listings(&self, progress: &Progress) -> Result<Found, PageError> {
         let scan = self.pages.read(&self.choices, self.tesseract.as_deref(), progress)?;
         Ok(Found::in_scan(&scan, &self.source, &self.store, progress)?)
     }
 
-    /// The pages as a guide to typing. If they can be read, each line finds its print by its number.
+    /// The pages as a guide to typing. Finding their rows is quick, so reading them is left for later if it can be.
     fn guide(&self, progress: &Progress) -> Result<Found, PageError> {
-        let (scan, lines) = match self.pages.read(&self.choices, self.tesseract.as_deref(), progress) {
-            Ok(scan) => {
-                let listings = scan::restore(&scan, progress)?.listings;
-                (scan, listings.into_iter().flat_map(|listing| listing.lines).collect())
-            }
+        let review = match scan::ruling::rule(&self.pages, &self.choices, progress) {
+            Ok(scan) => self.by_hand(&scan, Vec::new()),
             Err(PageError::Cancelled(cancelled)) => return Err(cancelled.into()),
-            Err(_) => (scan::ruling::rule(&self.pages, &self.choices, progress)?, Vec::new()),
+            Err(error) => self.read_guide(progress).map_err(|_| error)?,
         };
-        let review = self.source.review(&scan, RestoredListing { name: None, lines, citations: Vec::new() });
+        Ok(Found::shelved(vec![review], &self.source, &self.store))
+    }
+
+    /// A guide in which each line finds its print by its number.
+    fn read_guide(&self, progress: &Progress) -> Result<Review, PageError> {
+        let scan = self.pages.read(&self.choices, self.tesseract.as_deref(), progress)?;
+        let listings = scan::restore(&scan, progress)?.listings;
+        Ok(self.by_hand(&scan, listings.into_iter().flat_map(|listing| listing.lines).collect()))
+    }
+
+    fn by_hand(&self, scan: &scan::Document, lines: Vec<RestoredLine>) -> Review {
+        let review = self.source.review(scan, RestoredListing { name: None, lines, citations: Vec::new() });
         let identity = crc32fast::hash(format!("{:?}", self.choices).as_bytes()) ^ BY_HAND;
-        Ok(Found::shelved(vec![Review { identity, is_by_hand: true, ..review }], &self.source, &self.store))
+        Review { identity, is_by_hand: true, ..review }
     }
 }
 
@@ -95,15 +107,38 @@ impl Restore {
             tesseract: shell.settings.tesseract.clone(),
             store: shell.store.clone(),
         };
-        let label = format!("Reading {}", super::review::name_of(&reading.source.paths));
-        self.start(label, shell, move |progress| -> Sequel {
+        self.start(reading.label(), shell, move |progress| -> Sequel {
             chooser.trouble = match if is_by_hand { reading.guide(progress) } else { reading.listings(progress) } {
-                Ok(found) if !found.reviews.is_empty() => return Box::new(|restore, shell| found.show(restore, shell)),
+                Ok(found) if !found.reviews.is_empty() => {
+                    let is_unread = is_by_hand && found.reviews[0].listing.lines.is_empty();
+                    return Box::new(move |restore, shell| {
+                        found.show(restore, shell);
+                        if is_unread {
+                            restore.read_behind_typing(reading, shell);
+                        }
+                    });
+                }
                 Ok(_) => Some("No BASIC listing was found. Drag a box around it, or type it in.".to_owned()),
                 Err(PageError::Cancelled(_)) => None,
                 Err(error) => Some(sentence(&error)),
             };
             Box::new(|_, shell| chooser.show(shell))
+        });
+    }
+
+    /// Reads pages that are being typed from. If that fails, as it does without Tesseract, the rows alone remain.
+    fn read_behind_typing(&mut self, reading: Reading, shell: &mut Shell) {
+        self.start(reading.label(), shell, move |progress| -> Sequel {
+            let read = reading.read_guide(progress).ok().filter(|read| !read.listing.lines.is_empty());
+            Box::new(|restore, shell| {
+                let Some(read) = read else { return };
+                let mut sessions = restore.sessions.values_mut();
+                if let Some(session) = sessions.find(|session| keeping::key(&session.review) == keeping::key(&read))
+                    && let Some(document) = shell.documents.get_mut(session.id)
+                {
+                    session.take_reading(read, document);
+                }
+            })
         });
     }
 }

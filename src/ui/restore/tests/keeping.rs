@@ -4,6 +4,7 @@ use std::fs;
 
 use super::{CHAPTER, chapter};
 use crate::ui::commands::Command;
+use crate::ui::restore::keeping;
 use crate::ui::restore::review::State;
 use crate::ui::tests::harness::Window;
 
@@ -24,12 +25,29 @@ fn assert_half_reviewed(window: &mut Window) {
 fn opening_the_scan_again_carries_on_even_if_nothing_was_saved() {
     let mut window = half_reviewed();
     window.command(Command::Close);
+    assert!(window.shows("the review is still kept"));
     window.click("Don't save");
     let mut window = window.restart(&["sheep.txt"]);
     assert_half_reviewed(&mut window);
     window.command(Command::StartAgain);
     window.click("Start again");
     assert_eq!([60, 90].map(|line| window.state_of_line(line)), [State::Open; 2]);
+}
+
+#[test]
+fn answers_that_are_not_saved_with_a_saved_program_are_not_counted() {
+    let mut window = half_reviewed();
+    window.command(Command::Save);
+    window.choose_file("sheep.bas");
+    let (shelf, open) = (window.review_session().review.shelf.clone(), window.review_session().queue.len());
+    window.ask_about(90);
+    window.answer_by_editing("90 PRINT \"Baa\"");
+    window.pass_seconds(2.0);
+    window.finish_jobs();
+    window.command(Command::Close);
+    assert!(window.shows("will be lost"));
+    window.click("Don't save");
+    assert_eq!(keeping::shelved(&shelf, &window.shell().store)[0].listing.queue().len(), open);
 }
 
 #[test]
