@@ -19,6 +19,12 @@ const TALLEST: f32 = 1.6;
 /// As shares of a letter's ink: a blot with less than the first is ignored, and a cell with less than the second is blank.
 const GRAIN_MASS: f32 = 0.022;
 const SPECK_MASS: f32 = 0.035;
+/// A dash is one thin stroke, so it is the first glyph to fade. This much strength will do for one.
+const FADED: u8 = THRESHOLD / 2;
+/// The least length of a faded dash, in cells; and in capital heights its greatest thickness, and where its middle is.
+const DASH_LENGTH: f32 = 0.35;
+const DASH_THICKNESS: f32 = 0.3;
+const DASH_HEIGHTS: std::ops::Range<f32> = 0.3..0.7;
 
 pub struct Cell {
     pub column: usize,
@@ -73,7 +79,15 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn row(&self, row: &GridRow) -> Vec<Cell> {
-        (0..self.grid.columns).filter_map(|column| self.cell(column, row.places[column])).collect()
+        let mut cells: Vec<_> = (0..self.grid.columns).map(|column| self.cell(column, row.places[column])).collect();
+        let inked: Vec<bool> = cells.iter().map(Option::is_some).collect();
+        for (column, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| cell.is_none()) {
+            // Away from the text, a faint streak is more likely to be dirt.
+            if inked[column.saturating_sub(2)..inked.len().min(column + 3)].contains(&true) {
+                *cell = self.faded_dash(column, row.places[column]);
+            }
+        }
+        cells.into_iter().flatten().collect()
     }
 
     fn is_whole(&self, blot: usize) -> bool {
@@ -132,14 +146,45 @@ impl Cutter<'_> {
         let (mut mass, mut bounds) = (0.0, None::<Rect>);
         for &(x, y, blot) in owned.iter().filter(|(.., blot)| reaching.contains(blot)) {
             cutting.pixels[(y - top + 1) * cutting.width + x - left + 1] = strength.at(x, y);
-            let pixel = Rect { left: x as u32, top: y as u32, right: x as u32 + 1, bottom: y as u32 + 1 };
-            bounds = Some(bounds.map_or(pixel, |bounds| bounds.union(pixel)));
+            bounds = Some(bounds.map_or(pixel(x, y), |bounds| bounds.union(pixel(x, y))));
             let is_in_core = (x as f32 + 0.5 - middle).abs() < 0.36 * pitch;
             mass += f32::from(is_in_core) * self.ink.blots[blot].mass as f32 / self.ink.blots[blot].area as f32;
         }
         let bounds = bounds.filter(|_| mass >= SPECK_MASS * self.letter_mass)?;
         self.add_faint_ink(&mut cutting, (left, top), bounds);
-        let (centre_x, centre_y) = centre_of_gravity(&cutting);
+        Some(self.described(column, &cutting, bounds, top, baseline))
+    }
+
+    /// A stroke too faint to be a blot, if it has a dash's shape and place and the cell holds nothing else.
+    fn faded_dash(&self, column: usize, (middle, baseline): (f32, f32)) -> Option<Cell> {
+        let (Grid { pitch, capital, .. }, strength) = (self.grid, &self.ink.strength);
+        // The edges of a cell have the blur of its neighbours.
+        let (left, top) = ((middle - 0.33 * pitch) as usize, (baseline - 0.95 * capital) as usize);
+        let right = ((middle + 0.33 * pitch) as usize + 1).min(strength.width);
+        let bottom = ((baseline - 0.05 * capital) as usize).min(strength.height);
+        let everywhere = (top..bottom).flat_map(|y| (left..right).map(move |x| (x, y)));
+        let inked: Vec<(usize, usize)> = everywhere.filter(|&(x, y)| strength.at(x, y) >= FADED).collect();
+        let bounds = inked.iter().map(|&(x, y)| pixel(x, y)).reduce(Rect::union)?;
+        let is_dash = bounds.width() as f32 >= DASH_LENGTH * pitch
+            && bounds.height() as f32 <= DASH_THICKNESS * capital
+            && DASH_HEIGHTS.contains(&((baseline - bounds.top.midpoint(bounds.bottom) as f32) / capital))
+            && 2 * inked.len() as u32 > bounds.width() * bounds.height();
+        if !is_dash {
+            return None;
+        }
+        let strongest = inked.iter().map(|&(x, y)| usize::from(strength.at(x, y))).max()?;
+        let mut cutting = Picture::filled(right - left + 2, bottom - top + 2, 0);
+        for (x, y) in inked {
+            let shade = usize::from(strength.at(x, y)) * 255 / strongest;
+            cutting.pixels[(y - top + 1) * cutting.width + x - left + 1] = shade as u8;
+        }
+        Some(self.described(column, &cutting, bounds, top, baseline))
+    }
+
+    /// `cutting` has a border of one pixel, inside which it starts at the page's row `top`.
+    fn described(&self, column: usize, cutting: &Picture, bounds: Rect, top: usize, baseline: f32) -> Cell {
+        let Grid { pitch, capital, .. } = self.grid;
+        let (centre_x, centre_y) = centre_of_gravity(cutting);
         let patch = Picture::from_fn(PATCH_WIDTH, PATCH_HEIGHT, |x, y| {
             let across = (x as f32 + 0.5 - PATCH_WIDTH as f32 / 2.0) * pitch / PITCH;
             let down = (y as f32 + 0.5 - PATCH_HEIGHT as f32 / 2.0) * capital / CAPITAL;
@@ -152,7 +197,7 @@ impl Cutter<'_> {
             centre: height_of(top as f32 + centre_y - 0.5),
             width: bounds.width() as f32 / pitch,
         };
-        Some(Cell { column, patch, extent })
+        Cell { column, patch, extent }
     }
 
     /// Thin strokes and the edges of thick ones fall short of the threshold.
@@ -171,6 +216,10 @@ impl Cutter<'_> {
             }
         }
     }
+}
+
+fn pixel(x: usize, y: usize) -> Rect {
+    Rect { left: x as u32, top: y as u32, right: x as u32 + 1, bottom: y as u32 + 1 }
 }
 
 fn centre_of_gravity(picture: &Picture) -> (f32, f32) {

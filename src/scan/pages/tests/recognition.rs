@@ -95,3 +95,14 @@ fn one_line_alone_is_not_spoilt_by_grouping_its_few_glyphs() {
         assert_eq!(program(&saved.read_with(None).unwrap()), line);
     }
 }
+
+#[test]
+fn a_faded_minus_sign_is_not_taken_for_a_space() {
+    if has_tesseract() {
+        let listing = "10 MOVE 1040,Y:PLOT 1,-40,-40\n20 PLOT 1,-8,60:PLOT 1,-40,40\n30 PRINT \"Safely down\"\n";
+        let firm = typeset("Courier", 20.0, 50.0, &listing.replace(",-40,40", ", 40,40"));
+        let faded = typeset("Courier", 20.0 + 23.0 * PITCH, 50.0 + LEADING, "-");
+        let saved = Saved::new(&png(&printed(&format!("{firm} 0.8 g {faded}"))));
+        assert_eq!(program(&saved.read_with(None).unwrap()), listing);
+    }
+}
