@@ -127,7 +127,8 @@ impl ScanView {
         let on_page = |row: usize| Some((row, print_of(&row).filter(|print| print.page == self.page)?));
         let rows: Vec<(usize, &Print)> = (0..scan.rows.len()).filter_map(on_page).collect();
         let fitted = ui.available_width() / sheet.size.x;
-        let usual = usual_scale(session, &rows, ui.available_width()).map_or(1.0, |scale| (scale / fitted).max(1.0));
+        let usual = usual_scale(&listing_among(session, &rows), ui.available_width())
+            .map_or(1.0, |scale| (scale / fitted).max(1.0));
         let zoom = (self.zoom.unwrap_or(usual) * zoom_by).clamp(1.0 / ZOOM_STEP.powi(2), MOST_ZOOM);
         if zoom_by != 1.0 {
             (self.zoom, self.followed) = (Some(zoom), None);
@@ -166,14 +167,23 @@ impl ScanView {
     }
 }
 
-/// Large enough to read the listing, unless its longest row would then not fit.
-fn usual_scale(session: &Session, rows: &[(usize, &Print)], width: f32) -> Option<f32> {
+/// Those of a page's rows that are the listing's.
+fn listing_among<'a>(session: &Session, rows: &[(usize, &'a Print)]) -> Vec<&'a Print> {
     let own: HashSet<usize> = session.review.listing.lines.iter().flat_map(|line| line.scanned.rows()).collect();
-    let listing = || rows.iter().filter(|(row, _)| own.is_empty() || own.contains(row)).map(|(_, print)| print.bounds);
-    let mut heights: Vec<u32> = listing().map(|bounds| bounds.height().max(1)).collect();
+    rows.iter().filter(|(row, _)| own.is_empty() || own.contains(row)).map(|&(_, print)| print).collect()
+}
+
+/// Large enough to read the listing, unless its longest row would then not fit, or all its columns nearly would.
+fn usual_scale(listing: &[&Print], width: f32) -> Option<f32> {
+    const NEARLY: f32 = 0.8;
+    let bounds = || listing.iter().map(|print| print.bounds);
+    let mut heights: Vec<u32> = bounds().map(|bounds| bounds.height().max(1)).collect();
     heights.sort_unstable();
-    let widest = listing().map(|bounds| bounds.width().max(1)).max()?;
-    Some((LEGIBLE_ROW / heights[heights.len() / 2] as f32).min((width - 6.0 * size::GAP) / widest as f32))
+    let fitting = |pixels: u32| (width - 6.0 * size::GAP) / pixels.max(1) as f32;
+    let for_a_row = fitting(bounds().map(|bounds| bounds.width()).max()?);
+    let for_all = fitting(bounds().reduce(|one, other| one.union(other))?.width());
+    let legible = LEGIBLE_ROW / heights[heights.len() / 2] as f32;
+    Some(legible.min(if for_all >= NEARLY * legible { for_all } else { for_a_row }))
 }
 
 /// Some rows, widened to the column that they are in, so that scrolling to a short line does not cut off its neighbours.
@@ -211,8 +221,11 @@ fn page_ui(
     }
     if let Some(all) = current.into_iter().reduce(Rect::union).filter(|_| follows) {
         let sight = ui.clip_rect().size();
-        let column = column_around(all, rows.iter().map(|(_, print)| frame(print)));
-        let wanted = column.expand2(vec2(2.0 * size::GAP, sight.y / 4.0));
+        let listing = listing_among(session, rows);
+        let frames = || listing.iter().map(|print| frame(print));
+        let whole = Rect::from_x_y_ranges(frames().fold(all, Rect::union).x_range(), all.y_range());
+        let shown = if whole.width() + 4.0 * size::GAP <= sight.x { whole } else { column_around(all, frames()) };
+        let wanted = shown.expand2(vec2(2.0 * size::GAP, sight.y / 4.0));
         ui.scroll_to_rect(Rect::from_min_size(wanted.min, wanted.size().min(sight - vec2(20.0, 20.0))), None);
     }
     let pointer = response.hover_pos().or(response.interact_pointer_pos())?;
