@@ -88,7 +88,9 @@ fn a_program_that_is_renumbered_while_paused_keeps_its_marks() {
     window.finish_jobs();
     window.put_cursor_at("A%=3");
     window.command(ToggleBreakpoint);
-    assert_eq!((window.cursor_line(), window.line_after(Run)), (Some(30), 3));
+    window.command(Run);
+    window.click("Continue the old program");
+    assert_eq!((window.paused_line(), window.cursor_line()), (3, Some(30)));
     assert!(window.decorations().rows.contains(&(2, RowMark::Current)));
 }
 
