@@ -142,8 +142,7 @@ fn the_palette_runs_commands_and_settings_are_remembered() {
 fn a_workers_panic_is_reported_and_the_text_stays() {
     let mut window = Window::with_program(PROGRAM);
     let _job: Job<()> = window.shell().spawn("Testing", |_| panic!("out of order"));
-    window.finish_jobs();
-    assert!(window.shows("Testing failed") && window.shows("out of order"));
+    window.wait_until("it is reported", |window| window.shows("Testing failed") && window.shows("out of order"));
     window.press(Key::Enter);
     assert_eq!(window.text(), PROGRAM);
 }
