@@ -10,7 +10,7 @@ use super::group::Group;
 use super::lexicon::{Lexicon, Uses};
 use super::memory::{Odds, Predictor, cost_of};
 use super::questions;
-use super::situation::{Kind, Letters, Role, Situation};
+use super::situation::{Frame, Kind, Letters, Role, Situation};
 use super::token::{Class, Token};
 use crate::language::keywords::flag;
 use crate::language::token;
@@ -26,6 +26,7 @@ const UNREAD: f32 = 2.0;
 /// The share of the cost of never being set that is paid back to the reading that sets a name.
 const SETTING_AT_LAST: f32 = 0.7;
 const DEFINED_TWICE: f32 = 5.0;
+const ODD_PADDING: f32 = 4.0;
 const DECIMAL_ADDRESS: f32 = 3.0;
 /// Authors keep to one case for mnemonics more strictly than a scan of their program shows.
 const LOYALTY_TO_CASE: f32 = 2.0;
@@ -231,6 +232,7 @@ impl<'a> Scorer<'a> {
         (cost_of(chance) + usage).max(0.0)
             + idleness
             + DECIMAL_ADDRESS * f32::from(is_decimal_address(situation, token))
+            + ODD_PADDING * f32::from(is_odd_padding(situation, token))
     }
 
     pub fn cost_of_gap(&self, situation: &Situation, next: Class, has_gap: bool) -> f32 {
@@ -268,6 +270,19 @@ fn is_idle(situation: &Situation, token: &Token) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether a token stands among the zeros that fill out a VDU 19, or a VDU 23 that defines no character.
+fn is_odd_padding(situation: &Situation, token: &Token) -> bool {
+    static ZERO: LazyLock<u32> = LazyLock::new(|| Token::new(Class::NUMBER, b"0").id);
+    let is_padding = match *situation.frame() {
+        Frame { command: 19, argument: 1..=3, .. } => true,
+        Frame { command: 23, argument: 1..=6, .. } => {
+            situation.classes[0] == Class::SEMICOLON && situation.ids[1] == *ZERO
+        }
+        _ => false,
+    };
+    is_padding && token.id != *ZERO
 }
 
 /// Addresses are nearly always in hex, and `&` is often read as a digit.

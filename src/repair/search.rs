@@ -342,7 +342,8 @@ impl<'a> Search<'a> {
         let mut steps: Vec<(Class, Glyph, usize, f32)> = Vec::new();
         for choice in ordinary.take(TRIED) {
             let is_changed = choice.marks > 1 || choice.glyph != lens.glyphs[state.at];
-            let doubt = if letters.script == Script::Data { channel::strangeness(choice.cost) } else { 1.0 };
+            let is_hex = self.scorer.data_has_hex && split::is_hex_digit(lens.glyphs[state.at]);
+            let doubt = if letters.script == Script::Data && !is_hex { channel::strangeness(choice.cost) } else { 1.0 };
             // Once a few marks are misread as one of these, the program's own text would vouch for it.
             if is_changed && b"~@`{}|".contains(&choice.glyph) && !glyph::is_stranger(lens.glyphs[state.at]) {
                 continue;
@@ -377,7 +378,8 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        let cost = so_far + spot.stray + caution;
+        let is_decoration = letters.script == Script::Quoted && lens.glyphs[state.at] == b'*';
+        let cost = so_far + spot.stray + caution + GREAT_CAUTION * f32::from(is_decoration);
         let keeps_a_gap = !self.has_gap(&state) || lens.marks.get(state.at + 1).is_none_or(|next| next.follows_gap());
         if cost < limits[0] && keeps_a_gap {
             self.lattice.link(node, Spacing::Nothing, &[], State { at: state.at + 1, supplied: 0, ..state }, cost);
@@ -406,6 +408,7 @@ fn caution_in_text(lens: &Lens, at: usize, script: Script, has_hex: bool) -> f32
     let is_in_word = is_beside(at + 1, at + 1) || (at > 0 && is_beside(at - 1, at));
     let is_out_of_place = match script {
         Script::Data if has_hex && split::is_hex_digit(mark) => false,
+        Script::Command if is_in_word && mark.is_ascii_lowercase() => false,
         Script::Data | Script::Command => !b"0123456789,.".contains(&mark),
         _ => glyph::is_stranger(mark) || (b"01".contains(&mark) && is_in_word),
     };

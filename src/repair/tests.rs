@@ -145,6 +145,7 @@ fn what_parses_but_nobody_writes_is_mended() {
         ("320 FOR I=2 TO 9:MOVE 1*50,I:NEXT", "320 FOR I=2 TO 9:MOVE I*50,I:NEXT"),
         ("320 IF basket%<@ THEN END", "320 IF basket%<0 THEN END"),
         ("320 [OPT 2:LDA &71:INC 671:]", "320 [OPT 2:LDA &71:INC &71:]"),
+        ("320 VDU 19,2,6;9;23,1,0;0;0;9;", "320 VDU 19,2,6;0;23,1,0;0;0;0;"),
         ("320 *FY15,1", "320 *FX15,1"),
         ("320 PRINT STRING$(18,\"\")", "320 PRINT STRING$(18,\" \")"),
     ] {

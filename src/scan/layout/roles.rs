@@ -301,7 +301,9 @@ impl RowInContext<'_> {
             Kind::Scrap => 8.0,
         };
         let is_substantial = piece.kind == Kind::Code
-            || piece.kind != Kind::Furniture && piece.chars.len() > 6 && !piece.chars.contains(&' ');
+            || piece.kind != Kind::Furniture
+                && piece.chars.len() > 6
+                && (piece.chars[0].is_lowercase() || !piece.chars.contains(&' '));
         let cost = cost + DROPPING_AMID_CODE * f32::from(self.sequence.is_all_code && is_substantial);
         // Type of another kind, however much, does not end a printed row that was cut short by its column or page.
         if let Some(line) = from.line.filter(|line| line.on_grid && !piece.on_grid && piece.kind != Kind::Code) {
