@@ -5,9 +5,9 @@
 50 DIM far%(beads%),turn%(beads%),ink%(beads%)
 60 tube%=0:tilt%=0:auto%=FALSE
 70 VDU 19,2,6;0;19,3,3;0;29,640;560;
-80 PROCtumble
+80 PRINT TAB(10,14);"Shaking the beads...":PROCtumble
 90 REPEAT
-100 PROCview
+100 PROCdraw
 110 IF auto% THEN auto%=INKEY(150)=-1
 120 IF auto% THEN key$=MID$("TEEW",RND(4),1) ELSE key$=FNchoice
 130 IF key$="T" OR key$="W" THEN tube%=(tube%+45) MOD 360
@@ -26,40 +26,40 @@
 260 =k$
 270 DEF PROCtumble
 280 REM The pieces fall into a heap that leaves the top of the end bare
-290 LOCAL i%
-300 FOR i%=0 TO beads%
-310 REPEAT far%(i%)=SQR(RND(1))*(size%-30):turn%(i%)=RND(360)-1
-320 UNTIL far%(i%)*SIN(RAD(turn%(i%)))<size%*0.6
-330 ink%(i%)=RND(3)
+290 LOCAL item%
+300 FOR item%=0 TO beads%
+310 REPEAT far%(item%)=SQR(RND(1))*(size%-30):turn%(item%)=RND(360)-1
+320 UNTIL far%(item%)*SIN(RAD(turn%(item%)))<size%*0.6
+330 ink%(item%)=RND(3)
 340 NEXT
 350 SOUND 0,-9,4,2
 360 ENDPROC
-370 DEF PROCview
-380 LOCAL i%,a%,r%
+370 DEF PROCdraw
+380 LOCAL item%,angle%,half%
 390 CLS:GCOL 0,3:MOVE size%,0
-400 FOR a%=10 TO 360 STEP 10:DRAW size%*COS(RAD(a%)),size%*SIN(RAD(a%)):NEXT
-410 FOR i%=0 TO bars%*2-2 STEP 2
-420 PROCbar(i%,i%+1)
+400 FOR angle%=10 TO 360 STEP 10:DRAW size%*COS(RAD(angle%)),size%*SIN(RAD(angle%)):NEXT
+410 FOR item%=0 TO bars%*2-2 STEP 2
+420 PROCbar(item%,item%+1)
 430 NEXT
-440 FOR i%=bars%*2 TO beads%
-450 a%=FNslice(i%):r%=10+i% MOD 4*6
-460 IF a%<45 THEN GCOL 0,ink%(i%):PROCbead(FNx(i%),FNy(i%),r%)
+440 FOR item%=bars%*2 TO beads%
+450 angle%=FNslice(item%):half%=10+item% MOD 4*6
+460 IF angle%<45 THEN GCOL 0,ink%(item%):PROCbead(FNeast(item%),FNnorth(item%),half%)
 470 NEXT
 480 ENDPROC
-490 DEF FNslice(i%)=(turn%(i%)+tilt%+450-tube%) MOD 360
-500 DEF FNx(i%)=far%(i%)*COS(RAD(FNslice(i%)))
-510 DEF FNy(i%)=far%(i%)*SIN(RAD(FNslice(i%)))
-520 DEF PROCbead(x%,y%,r%)
-530 PROCeight(x%-r%,y%,x%,y%+r%,x%,y%-r%,x%+r%,y%)
+490 DEF FNslice(item%)=(turn%(item%)+tilt%+450-tube%) MOD 360
+500 DEF FNeast(item%)=far%(item%)*COS(RAD(FNslice(item%)))
+510 DEF FNnorth(item%)=far%(item%)*SIN(RAD(FNslice(item%)))
+520 DEF PROCbead(east%,north%,half%)
+530 PROCeight(east%-half%,north%,east%,north%+half%,east%,north%-half%,east%+half%,north%)
 540 ENDPROC
-550 DEF PROCbar(p%,q%)
+550 DEF PROCbar(head%,tail%)
 560 REM Only the part between the mirrors is seen
 570 LOCAL u,v,w,h,d,first,last
-580 u=FNx(p%):v=FNy(p%):w=FNx(q%)-u:h=FNy(q%)-v:last=1
+580 u=FNeast(head%):v=FNnorth(head%):w=FNeast(tail%)-u:h=FNnorth(tail%)-v:last=1
 590 PROCmirror(v,h):PROCmirror(u-v,w-h)
 600 IF first>=last THEN ENDPROC
 610 u=u+w*first:v=v+h*first:w=w*(last-first):h=h*(last-first)
-620 d=9/SQR(w*w+h*h+1):GCOL 0,ink%(p%)
+620 d=9/SQR(w*w+h*h+1):GCOL 0,ink%(head%)
 630 PROCeight(u-h*d,v+w*d,u+h*d,v-w*d,u+w-h*d,v+h+w*d,u+w+h*d,v+h-w*d)
 640 ENDPROC
 650 DEF PROCmirror(gap,change)

@@ -99,6 +99,19 @@ mod tests {
     }
 
     #[test]
+    fn the_first_scan_is_its_program_once_every_proposal_is_accepted() {
+        use crate::scan::{Answer, Applied, Document, restore};
+        let squeezed = |text: &str| text.replace(' ', "");
+        let document = Document::from_text(str::from_utf8(SCANS[0].bytes).unwrap());
+        let mut listing = restore(&document, &Default::default()).unwrap().listings.remove(0);
+        assert!(!listing.queue().is_empty());
+        while let Some(&line) = listing.queue().first() {
+            listing.answer(line, &Answer::Accept);
+        }
+        assert_eq!(squeezed(&listing.text(Applied::Safe)), squeezed(str::from_utf8(PROGRAMS[0].bytes).unwrap()));
+    }
+
+    #[test]
     fn lint_finds_nothing_in_a_sample() {
         for sample in PROGRAMS {
             let found = crate::lint::check(str::from_utf8(sample.bytes).unwrap(), &Default::default());
