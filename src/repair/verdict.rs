@@ -144,16 +144,22 @@ pub fn signature(split: &Split, with_words: bool) -> u64 {
 }
 
 /// In a text with no other damage, a faulty line may be the author's own, or meant for another machine. Only a
-/// brace, or a long keyword with a letter amiss, is plainly a slip.
+/// brace, a long keyword with a letter amiss, or any keyword with a digit for a letter, is plainly a slip.
 fn is_plain_slip(scanned: &Ranked, best: &Ranked) -> bool {
     const LONG: usize = 5;
     let is_slip = |(before, after): &(String, String)| {
-        let is_long_keyword = keywords::KEYWORDS.iter().any(|keyword| {
-            keyword.name.len() >= LONG && after.starts_with(keyword.name) && !before.starts_with(keyword.name)
+        let is_keyword = keywords::KEYWORDS.iter().any(|keyword| {
+            let is_unmistakable = keyword.name.len() >= LONG || has_digits_for_letters(before, keyword.name);
+            is_unmistakable && after.starts_with(keyword.name) && !before.starts_with(keyword.name)
         });
-        is_long_keyword || before.contains(['{', '}']) || made_plain(before).as_ref() == Some(after)
+        is_keyword || before.contains(['{', '}']) || made_plain(before).as_ref() == Some(after)
     };
     scanned.fault.is_some() && word_changes(&scanned.text, &best.text).iter().all(is_slip)
+}
+
+fn has_digits_for_letters(word: &str, keyword: &str) -> bool {
+    let is_alike = |pair: (char, char)| pair.0 == pair.1 || matches!(pair, ('0', 'O') | ('1', 'I') | ('5', 'S'));
+    word.len() >= keyword.len() && word.chars().zip(keyword.chars()).all(is_alike)
 }
 
 impl Case<'_> {
