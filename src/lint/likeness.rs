@@ -2,21 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::repair::shape;
+
 /// Longer words are not compared.
 const LONGEST: usize = 40;
-
-/// One character for all those that look alike in worn print.
-fn shape(byte: u8) -> u8 {
-    match byte {
-        b'O' | b'o' | b'Q' => b'0',
-        b'I' | b'l' | b'i' => b'1',
-        b'Z' | b'z' => b'2',
-        b'S' | b's' => b'5',
-        b'B' => b'8',
-        b'c' | b'k' | b'p' | b'u' | b'v' | b'w' | b'x' | b'y' => byte.to_ascii_uppercase(),
-        _ => byte,
-    }
-}
 
 /// The same for words that differ only in characters that look alike.
 pub fn outline(word: &str) -> Vec<u8> {

@@ -37,6 +37,7 @@ mod weights;
 
 pub use changes::{Change, changes, word_changes};
 pub use context::{Context, Line, read_together};
+pub use glyph::shape;
 pub use observed::{Evidence, RowBreak, Sighting};
 pub use syntax::is_sound;
 pub use typography::{made_plain, spelt_out};

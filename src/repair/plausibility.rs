@@ -1,14 +1,12 @@
 //! What makes a whole line unlikely, though it parses and each of its tokens is likely enough.
 
-use super::channel::Channel;
 use super::glyph::Glyph;
-use super::observed;
 use super::situation::{Script, Situation};
 use super::split::Split;
 use super::token::Class;
 use crate::language::{mnemonics, token};
 
-const USUAL_COMMANDS: &str = "ACCESS ADFS BACKUP BASIC BUILD CAT CDIR CLOSE CODE COMPACT COPY DELETE DESTROY DIR DISC DISK \
+pub const USUAL_COMMANDS: &str = "ACCESS ADFS BACKUP BASIC BUILD CAT CDIR CLOSE CODE COMPACT COPY DELETE DESTROY DIR DISC DISK \
     DRIVE DUMP ENABLE EXEC FX HELP INFO KEY LIB LINE LIST LOAD MOTOR MOUNT NET OPT RENAME ROM RUN SAVE SHADOW SPOOL TAPE TITLE \
     TV TYPE WIPE";
 
@@ -27,30 +25,6 @@ pub fn has_strange_command(split: &Split) -> bool {
     let is_usual =
         |usual: &str| word.starts_with(usual.as_bytes()) || (is_abbreviated && usual.as_bytes().starts_with(word));
     !command.is_empty() && !USUAL_COMMANDS.split_whitespace().any(is_usual)
-}
-
-/// A line with a strange command, given the usual one that is most easily misread so, and the cost of that misreading.
-pub fn with_usual_command(text: &str, split: &Split, channel: &Channel) -> Option<(String, f32)> {
-    /// The longest of them.
-    const LONGEST: usize = 7;
-    let command = command(split);
-    let length = command.iter().take_while(|glyph| glyph.is_ascii_alphabetic()).count();
-    if !(1..=LONGEST).contains(&length) || !has_strange_command(split) {
-        return None;
-    }
-    let priced =
-        USUAL_COMMANDS.split_whitespace().map(|usual| (usual, channel.align(usual.as_bytes(), &command[..length]).1));
-    let (usual, cost) = priced.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let marks = observed::marks(text);
-    let word = &marks[marks.len() - command.len()..][..length];
-    Some((format!("{}{usual}{}", &text[..word[0].span().start], &text[word[length - 1].end..]), cost))
-}
-
-/// Nobody repeats an empty string, but OCR often loses the space from one.
-pub fn with_space_to_repeat(text: &str) -> Option<String> {
-    let arguments = text.find("STRING$(")?;
-    let end = arguments + text[arguments..].find("\"\")")?;
-    text[arguments..end].trim_end().ends_with(',').then(|| format!("{}\" {}", &text[..end], &text[end + 1..]))
 }
 
 /// Whether the code has a character that BASIC may take for a name and people never use as one, such as a lone `@`.

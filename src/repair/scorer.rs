@@ -26,8 +26,12 @@ const UNREAD: f32 = 2.0;
 /// The share of the cost of never being set that is paid back to the reading that sets a name.
 const SETTING_AT_LAST: f32 = 0.7;
 const DEFINED_TWICE: f32 = 5.0;
+/// What it costs for padding not to be 0, and what more if it is one other digit, which a worn 0 so easily becomes.
 const ODD_PADDING: f32 = 4.0;
+const DIGIT_AS_PADDING: f32 = 4.0;
+/// What it costs for an address to be in decimal, and what more if it is the user's zero page but for its first mark.
 const DECIMAL_ADDRESS: f32 = 3.0;
+const ALL_BUT_ZERO_PAGE: f32 = 4.0;
 /// Authors keep to one case for mnemonics more strictly than a scan of their program shows.
 const LOYALTY_TO_CASE: f32 = 2.0;
 const IDLE_ARITHMETIC: f32 = 8.0;
@@ -231,8 +235,8 @@ impl<'a> Scorer<'a> {
         };
         (cost_of(chance) + usage).max(0.0)
             + idleness
-            + DECIMAL_ADDRESS * f32::from(is_decimal_address(situation, token))
-            + ODD_PADDING * f32::from(is_odd_padding(situation, token))
+            + cost_as_address(situation, token)
+            + cost_as_padding(situation, token)
     }
 
     pub fn cost_of_gap(&self, situation: &Situation, next: Class, has_gap: bool) -> f32 {
@@ -272,8 +276,8 @@ fn is_idle(situation: &Situation, token: &Token) -> bool {
     }
 }
 
-/// Whether a token stands among the zeros that fill out a VDU 19, or a VDU 23 that defines no character.
-fn is_odd_padding(situation: &Situation, token: &Token) -> bool {
+/// Zeros fill out a VDU 19, and a VDU 23 that defines no character.
+fn cost_as_padding(situation: &Situation, token: &Token) -> f32 {
     static ZERO: LazyLock<u32> = LazyLock::new(|| Token::new(Class::NUMBER, b"0").id);
     let is_padding = match *situation.frame() {
         Frame { command: 19, argument: 1..=3, .. } => true,
@@ -282,17 +286,25 @@ fn is_odd_padding(situation: &Situation, token: &Token) -> bool {
         }
         _ => false,
     };
-    is_padding && token.id != *ZERO
+    match token.glyphs[..] {
+        _ if !is_padding || token.id == *ZERO => 0.0,
+        [b'1'..=b'9'] => ODD_PADDING + DIGIT_AS_PADDING,
+        _ => ODD_PADDING,
+    }
 }
 
 /// Addresses are nearly always in hex, and `&` is often read as a digit.
-fn is_decimal_address(situation: &Situation, token: &Token) -> bool {
+fn cost_as_address(situation: &Situation, token: &Token) -> f32 {
     let last = situation.classes[0];
     let takes_address = match last {
         Class::QUERY | Class::PLING | Class::DOLLAR | Class(token::CALL | token::USR) => true,
         _ => situation.carry.in_assembler && (last.is_mnemonic() || matches!(last, Class::HASH | Class::OPEN)),
     };
-    takes_address && token.class == Class::NUMBER && token.is_large()
+    match token.glyphs[..] {
+        _ if !(takes_address && token.class == Class::NUMBER && token.is_large()) => 0.0,
+        [_, b'7' | b'8', _] => DECIMAL_ADDRESS + ALL_BUT_ZERO_PAGE,
+        _ => DECIMAL_ADDRESS,
+    }
 }
 
 /// Any number may be the one that a program needs, however odd.

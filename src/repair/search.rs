@@ -12,6 +12,7 @@ use super::scorer::{Outlook, Scorer, Standing};
 use super::situation::{Carry, Letters, Role, Script};
 use super::split;
 use super::token::{Class, Token};
+use super::trie::COMMANDS;
 
 /// How much narrower the beam is for a glyph that is supplied.
 const SUPPLY_MARGIN: f32 = 2.0;
@@ -209,6 +210,9 @@ impl<'a> Search<'a> {
             let (state, so_far) = self.node(node);
             if let Some(letters) = state.situation.text {
                 self.advance_in_text(node, letters);
+                if letters == Letters::start(Script::Command) {
+                    self.try_commands(node, letters);
+                }
                 continue;
             }
             let mut outlook = self.scorer.outlook(&state.situation);
@@ -327,6 +331,25 @@ impl<'a> Search<'a> {
         [Some((false, Spacing::Nothing, 0.0)), added]
     }
 
+    /// Tries each usual star command as one word, which may be further from the marks than its letters could get singly.
+    fn try_commands(&mut self, node: usize, start: Letters) {
+        let (state, so_far) = self.node(node);
+        let spacing = if self.has_gap(&state) { Spacing::AsScanned } else { Spacing::Nothing };
+        let wanted = Wanted { budget: self.beam.width + WORD_SLACK, reach: WORD_SLACK, ..Wanted::default() };
+        COMMANDS.search(self.lens, state.at, wanted, |command, end, misreading| {
+            let (mut next, mut letters) = (State { at: end, supplied: 0, owes_gap: false, ..state }, start);
+            let mut cost = so_far + misreading;
+            for &glyph in &command.glyphs {
+                cost += self.text_costs(&next, letters, false)(Some(glyph));
+                letters = letters.then(glyph);
+                (next.situation.text, next.last) = (Some(letters), glyph);
+            }
+            if cost <= self.limit(end) {
+                self.lattice.link(node, spacing, &command.glyphs, next, cost);
+            }
+        });
+    }
+
     fn advance_in_text(&mut self, node: usize, letters: Letters) {
         const TRIED: usize = 6;
         let (state, so_far) = self.node(node);
@@ -374,6 +397,9 @@ impl<'a> Search<'a> {
                 if cost <= limits[marks - 1] {
                     let situation = state.situation.then(&Token::new(class, &[glyph]), has_gap, None);
                     let next = State { situation, at: state.at + marks, last: glyph, supplied: 0, owes_gap: false };
+                    // Nobody repeats an empty string, but OCR often loses the space from one.
+                    let has_lost_space = class == Class::QUOTE && !has_gap && state.situation.repeats_nothing();
+                    let spacing = if has_lost_space { Spacing::OneSpace } else { spacing };
                     self.lattice.link(node, spacing, &[glyph], next, cost);
                 }
             }

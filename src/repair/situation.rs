@@ -200,6 +200,13 @@ impl Situation {
             || (previous == Class::COMMA && jumps(self.frame().head))
     }
 
+    /// Whether a quote here would end an empty string for STRING$ to repeat.
+    pub fn repeats_nothing(&self) -> bool {
+        self.text == Some(Letters::start(Script::Quoted))
+            && self.frame().head.0 == token::STRING
+            && self.classes[1] == Class::COMMA
+    }
+
     /// The situation after a token. `arity` is that of the array, PROC or FN that it names.
     pub fn then(&self, token: &Token, follows_gap: bool, arity: Option<u8>) -> Self {
         let mut next = *self;

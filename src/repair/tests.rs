@@ -147,6 +147,10 @@ fn what_parses_but_nobody_writes_is_mended() {
         ("320 FOR I=2 TO 9:MOVE 1*50,I:NEXT", "320 FOR I=2 TO 9:MOVE I*50,I:NEXT"),
         ("320 IF basket%<@ THEN END", "320 IF basket%<0 THEN END"),
         ("320 [OPT 2:LDA &71:INC 871:]", "320 [OPT 2:LDA &71:INC &71:]"),
+        ("320 [OPT 2:LDA &71:INC 671:]", "320 [OPT 2:LDA &71:INC &71:]"),
+        ("320 VDU 19,2,6;9;23,1,0;0;0;9;", "320 VDU 19,2,6;0;23,1,0;0;0;0;"),
+        ("320 VDU 23,1,0;0;0;8;", "320 VDU 23,1,0;0;0;0;"),
+        ("320 *FY15,1", "320 *FX15,1"),
         ("320 PRINT STRING$(18,\"\")", "320 PRINT STRING$(18,\" \")"),
     ] {
         assert_eq!(restored(&format!("{}\n{scanned}", scanned_orchard())).last().unwrap().best().text, printed);
@@ -154,14 +158,16 @@ fn what_parses_but_nobody_writes_is_mended() {
 }
 
 #[test]
-fn an_odd_command_or_padding_has_the_usual_one_as_its_nearest_rival() {
-    for (scanned, printed) in [
-        ("320 VDU 19,2,6;9;", "320 VDU 19,2,6;0;"),
-        ("320 VDU 23,1,0;0;0;8;", "320 VDU 23,1,0;0;0;0;"),
-        ("320 *FY15,1", "320 *FX15,1"),
+fn what_is_only_unusual_is_left() {
+    for row in [
+        "320 CALL 65518:?2304=1:?8192=1",
+        "320 [OPT 2:JSR 65518:STA 31744,X:]",
+        "320 VDU 19,1,16,255,128,0:VDU 23,224,0;255;24;0;",
+        "320 *GAME",
+        "320 *MENU",
+        "320 PRINT STRING$(3,\"*\")+\"\"",
     ] {
-        let readings = restored(&format!("{}\n{scanned}", scanned_orchard())).pop().unwrap();
-        assert!(readings.all.iter().take(2).any(|reading| reading.text == printed), "{:?}", readings.all);
+        assert_eq!(restored(&format!("{}\n{row}", scanned_orchard())).last().unwrap().best().text, row);
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::candidates::Wanted;
 use super::glyph::Glyph;
 use super::lens::Lens;
+use super::plausibility::USUAL_COMMANDS;
 use super::token::{Class, Token};
 
 const ALLOWANCE: f32 = 9.5;
@@ -20,6 +21,13 @@ pub static VOCABULARY: LazyLock<Trie> = LazyLock::new(|| {
             trie.insert(Token::new(class, spelling.to_ascii_lowercase().as_bytes()));
         }
     }
+    trie
+});
+
+/// What usually follows a star.
+pub static COMMANDS: LazyLock<Trie> = LazyLock::new(|| {
+    let mut trie = Trie::default();
+    USUAL_COMMANDS.split_whitespace().for_each(|name| trie.insert(Token::new(Class::LETTER, name.as_bytes())));
     trie
 });
 

@@ -158,8 +158,8 @@ fn is_plain_slip(scanned: &Ranked, best: &Ranked) -> bool {
 }
 
 fn has_digits_for_letters(word: &str, keyword: &str) -> bool {
-    let is_alike = |pair: (char, char)| pair.0 == pair.1 || matches!(pair, ('0', 'O') | ('1', 'I') | ('5', 'S'));
-    word.len() >= keyword.len() && word.chars().zip(keyword.chars()).all(is_alike)
+    let is_alike = |(seen, meant): (u8, u8)| seen == meant || (seen.is_ascii_digit() && seen == glyph::shape(meant));
+    word.len() >= keyword.len() && word.bytes().zip(keyword.bytes()).all(is_alike)
 }
 
 impl Case<'_> {
@@ -178,17 +178,6 @@ impl Case<'_> {
         Ranked { text, cost, split, fault }
     }
 
-    /// The search spells a star command letter by letter, and sees no spaces in a string, so it can miss these.
-    fn amended(&self, reading: &Ranked) -> Option<Ranked> {
-        /// What a usual command gains by its spelling.
-        const FAMILIARITY: f32 = 5.0;
-        let (text, cost) = match plausibility::with_usual_command(&reading.text, &reading.split, self.channel) {
-            Some((text, misreading)) => (text, misreading - FAMILIARITY - STRANGE_COMMAND),
-            None => (plausibility::with_space_to_repeat(&reading.text)?, -ODD),
-        };
-        Some(Ranked { cost: reading.cost + cost, ..self.weigh(Path { text, cost: 0.0, entry: reading.split.entry }) })
-    }
-
     /// Puts the search's readings before the parser. They come cheapest first.
     pub fn rank(&self, paths: impl Iterator<Item = Path>) -> Vec<Ranked> {
         const MOST_PATHS: usize = 40;
@@ -205,9 +194,6 @@ impl Case<'_> {
             }
         }
         ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        if let Some(amended) = ranked.first().and_then(|best| self.amended(best)) {
-            ranked.insert(ranked.partition_point(|other| other.cost <= amended.cost), amended);
-        }
         let mut seen = FxHashSet::default();
         ranked.retain(|reading| seen.insert(signature(&reading.split, true)));
         ranked
