@@ -42,6 +42,23 @@ pub struct Extent {
     pub width: f32,
 }
 
+impl Cell {
+    /// A glyph that is on no grid, taken to stand on its baseline. It fills the cutting but for a border of one pixel.
+    pub fn alone(cutting: &Picture, capital: f32) -> Self {
+        let centre = centre_of_gravity(cutting);
+        let extent = Extent { centre: (cutting.height as f32 - 1.5 - centre.1) / capital, ..Extent::default() };
+        Self { column: 0, patch: patch(cutting, centre, capital * PITCH / CAPITAL, capital), extent }
+    }
+}
+
+fn patch(cutting: &Picture, (centre_x, centre_y): (f32, f32), pitch: f32, capital: f32) -> Picture {
+    Picture::from_fn(PATCH_WIDTH, PATCH_HEIGHT, |x, y| {
+        let across = (x as f32 + 0.5 - PATCH_WIDTH as f32 / 2.0) * pitch / PITCH;
+        let down = (y as f32 + 0.5 - PATCH_HEIGHT as f32 / 2.0) * capital / CAPITAL;
+        cutting.sample(centre_x + across, centre_y + down) as u8
+    })
+}
+
 pub fn cell_bounds(grid: &Grid, (x, baseline): (f32, f32)) -> Rect {
     Rect {
         left: (x - grid.pitch / 2.0).round() as u32,
@@ -185,11 +202,7 @@ impl Cutter<'_> {
     fn described(&self, column: usize, cutting: &Picture, bounds: Rect, top: usize, baseline: f32) -> Cell {
         let Grid { pitch, capital, .. } = self.grid;
         let (centre_x, centre_y) = centre_of_gravity(cutting);
-        let patch = Picture::from_fn(PATCH_WIDTH, PATCH_HEIGHT, |x, y| {
-            let across = (x as f32 + 0.5 - PATCH_WIDTH as f32 / 2.0) * pitch / PITCH;
-            let down = (y as f32 + 0.5 - PATCH_HEIGHT as f32 / 2.0) * capital / CAPITAL;
-            cutting.sample(centre_x + across, centre_y + down) as u8
-        });
+        let patch = patch(cutting, (centre_x, centre_y), *pitch, *capital);
         let height_of = |y: f32| (baseline - y) / capital;
         let extent = Extent {
             top: height_of(bounds.top as f32),

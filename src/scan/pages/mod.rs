@@ -14,6 +14,7 @@ mod fragment;
 mod grid;
 mod hocr;
 mod ink;
+mod letters;
 mod listen;
 mod outline;
 mod pdf;
@@ -31,6 +32,7 @@ mod tesseract;
 #[cfg(test)]
 mod tests;
 mod text_layer;
+mod upright;
 mod vote;
 
 use std::path::Path;

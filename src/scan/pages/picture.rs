@@ -86,8 +86,25 @@ impl Picture {
         Self { width: self.height, height: length, pixels }
     }
 
-    /// Turned anticlockwise about its centre, at the same size.
+    /// Turned anticlockwise by some right angles.
+    pub fn turned(&self, quarters: u8) -> Self {
+        let (right, bottom) = (self.width - 1, self.height - 1);
+        match quarters % 4 {
+            0 => self.clone(),
+            1 => Self::from_fn(self.height, self.width, |x, y| self.at(right - y, x)),
+            2 => Self::from_fn(self.width, self.height, |x, y| self.at(right - x, bottom - y)),
+            _ => Self::from_fn(self.height, self.width, |x, y| self.at(y, bottom - x)),
+        }
+    }
+
+    /// Turned anticlockwise: by the nearest right angle, and then about its centre at the same size.
     pub fn straightened(self, skew_degrees: f32) -> Self {
+        let quarters = (skew_degrees / 90.0).round();
+        let upright = if quarters == 0.0 { self } else { self.turned(quarters.rem_euclid(4.0) as u8) };
+        upright.tilted(skew_degrees - 90.0 * quarters)
+    }
+
+    fn tilted(self, skew_degrees: f32) -> Self {
         if skew_degrees == 0.0 {
             return self;
         }

@@ -1,11 +1,12 @@
 //! Measures the size and lean of a page's print, and brings it to the one size at which it is read.
 
 use super::ink::{Blot, Ink};
-use super::picture::{Picture, median, quantile};
+use super::letters::{capital_height, letters};
+use super::picture::{Picture, median};
+use super::upright;
 
 /// The height of a capital, in pixels, once a page is prepared.
 pub const CAPITAL: f32 = 24.0;
-const SMALLEST_LETTER: f32 = 6.0;
 /// Larger pictures are measured at this size, and none is prepared at more than four times it.
 const MEASURED_PIXELS: f32 = 6e6;
 const STEEPEST_DEGREES: f32 = 10.0;
@@ -18,25 +19,52 @@ pub struct Measure {
     pub skew: f32,
 }
 
-/// Nothing, if there is no print.
-pub fn measure(picture: &Picture) -> Option<Measure> {
-    const HALVINGS: usize = 3;
-    let mut scale = (MEASURED_PIXELS / picture.pixels.len() as f32).sqrt().min(1.0);
-    let mut reduced = if scale < 1.0 { picture.scaled(scale) } else { picture.clone() };
-    for _ in 0..=HALVINGS {
-        let reach = (reduced.width.max(reduced.height) / 100).max(20);
-        let letters = letters(Ink::find(&reduced, reach).blots);
-        let fill = median(letters.iter().map(|blot| blot.area as f32 / (blot.width() * blot.height())).collect());
-        let aspect = median(letters.iter().map(|blot| blot.width() / blot.height()).collect());
-        // The dots of a dot-matrix printer run together into letters in a smaller picture.
-        let are_dots = fill > Some(0.72) && aspect > Some(0.85);
-        if letters.len() >= 3 && !are_dots {
-            let capital_height = quantile(&mut letters.iter().map(Blot::height).collect::<Vec<_>>(), 0.72)?;
-            return Some(Measure { capital_height: capital_height / scale, skew: skew(&letters, capital_height) });
+/// A page's print, at a scale that is quick to measure.
+struct Print {
+    ink: Ink,
+    letters: Vec<Blot>,
+    scale: f32,
+}
+
+impl Print {
+    fn find(picture: &Picture) -> Option<Self> {
+        const HALVINGS: usize = 3;
+        let mut scale = (MEASURED_PIXELS / picture.pixels.len() as f32).sqrt().min(1.0);
+        let mut reduced = if scale < 1.0 { picture.scaled(scale) } else { picture.clone() };
+        for _ in 0..=HALVINGS {
+            let ink = Ink::find(&reduced, (reduced.width.max(reduced.height) / 100).max(20));
+            let letters = letters(ink.blots.clone());
+            let fill = median(letters.iter().map(|blot| blot.area as f32 / (blot.width() * blot.height())).collect());
+            let aspect = median(letters.iter().map(|blot| blot.width() / blot.height()).collect());
+            // The dots of a dot-matrix printer run together into letters in a smaller picture.
+            let are_dots = fill > Some(0.72) && aspect > Some(0.85);
+            if letters.len() >= 3 && !are_dots {
+                return Some(Self { ink, letters, scale });
+            }
+            (reduced, scale) = (reduced.scaled(0.5), scale * 0.5);
         }
-        (reduced, scale) = (reduced.scaled(0.5), scale * 0.5);
+        None
     }
-    None
+
+    fn measure(&self) -> Option<Measure> {
+        let height = capital_height(&self.letters)?;
+        Some(Measure { capital_height: height / self.scale, skew: skew(&self.letters, height) })
+    }
+}
+
+/// Nothing, if there is no print. A page that is on its side or upside down has that in its skew.
+pub fn measure(page: &Picture) -> Option<Measure> {
+    let print = Print::find(page)?;
+    match upright::quarter_turns(&print.ink, &print.letters) {
+        0 => print.measure(),
+        quarters => measure_upright(&page.turned(quarters))
+            .map(|measure| Measure { skew: measure.skew + 90.0 * f32::from(quarters), ..measure }),
+    }
+}
+
+/// The same, for print that is known to be the right way up.
+pub fn measure_upright(picture: &Picture) -> Option<Measure> {
+    Print::find(picture)?.measure()
 }
 
 /// The ink of a page, and the scale that it is at.
@@ -47,26 +75,6 @@ pub fn prepare(picture: &Picture, capital_height: f32) -> (Ink, f32) {
     } else {
         (Ink::find(&picture.scaled(scale), CAPITAL as usize), scale)
     }
-}
-
-/// The blots that have another of their size standing beside them, as letters do and the specks of a drawing do not.
-fn letters(mut blots: Vec<Blot>) -> Vec<Blot> {
-    const FARTHEST_IN_ORDER: usize = 400;
-    blots.retain(|blot| blot.height() >= SMALLEST_LETTER && blot.width() < 2.0 * blot.height());
-    blots.sort_by_key(|blot| blot.bounds.left);
-    let has_neighbour = |index: usize| {
-        let blot = &blots[index];
-        let near = blots[index + 1..].iter().take(FARTHEST_IN_ORDER);
-        near.take_while(|other| (other.bounds.left as f32) < blot.bounds.right as f32 + 0.7 * blot.height()).any(
-            |other| {
-                let slack = 0.2 * blot.height();
-                other.bounds.left + 1 >= blot.bounds.right
-                    && (other.height() - blot.height()).abs() <= slack
-                    && (other.centre_y() - blot.centre_y()).abs() <= slack
-            },
-        )
-    };
-    (0..blots.len()).filter(|&index| has_neighbour(index)).map(|index| blots[index]).collect()
 }
 
 /// The angle at which the feet of the letters fall most sharply into rows.

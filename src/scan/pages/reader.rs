@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         }
         let mut rows = Vec::new();
         for (area, part) in boxes.iter().filter_map(|&area| Some((area, picture.cropped(area)?))) {
-            let capital_height = prepare::measure(&part).unwrap_or(measure).capital_height;
+            let capital_height = prepare::measure_upright(&part).unwrap_or(measure).capital_height;
             for mut row in survey(&part, capital_height, &tesseract, self.progress)? {
                 row.map_bounds(|bounds| bounds.moved(area.left, area.top));
                 rows.push(row);

@@ -95,6 +95,16 @@ fn a_leaning_page_is_straightened_the_same_way_each_time() {
 }
 
 #[test]
+fn a_page_on_its_side_or_upside_down_is_turned_upright() {
+    let upright = printed(&two_columns());
+    for quarters in 0..4 {
+        let saved = Saved::new(&png(&upright.turned(quarters)));
+        let (page, picture) = saved.pages().picture(0).unwrap();
+        assert!(picture == upright && picture_of(&page).unwrap() == upright, "{quarters} turns gave {}", page.skew);
+    }
+}
+
+#[test]
 fn without_tesseract_the_message_says_how_to_install_it() {
     let message = Saved::new(&png(&printed(&two_columns()))).read_without_tesseract().unwrap_err().to_string();
     assert!(

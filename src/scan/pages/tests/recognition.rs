@@ -70,6 +70,14 @@ fn two_columns_in_white_on_black_are_found_among_prose_and_drawings() {
 }
 
 #[test]
+fn a_listing_that_is_printed_sideways_and_leans_is_read() {
+    if has_tesseract() {
+        let saved = Saved::new(&png(&printed(&two_columns()).straightened(92.0)));
+        assert_eq!(program(&saved.read_with(None).unwrap()), format!("{LEFT_COLUMN}{RIGHT_COLUMN}"));
+    }
+}
+
+#[test]
 fn boxes_choose_and_order_the_parts_of_a_scan() {
     if has_tesseract() {
         let rows = read_right_then_left(&Saved::new(&png(&printed(&two_columns()))));
