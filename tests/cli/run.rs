@@ -175,3 +175,11 @@ fn an_exported_disc_or_tape_runs() {
         assert!(folder.succeeds(&["run", image, "--keys=", "--seconds", "9"]).contains("started\n"), "{image}");
     }
 }
+
+#[test]
+fn page_is_1900_only_when_a_disc_is_booted() {
+    let folder = program("10 PRINT \"at \";~PAGE");
+    folder.succeeds(&["convert", "p.bas", "p.ssd"]);
+    assert!(folder.succeeds(&["run", "p.ssd", "--keys=", "--seconds", "9"]).contains("at 1900\n"));
+    assert_eq!(folder.succeeds(&["run", "p.ssd", "--name", "P"]), "at E00\n");
+}

@@ -52,7 +52,7 @@ impl Source {
     }
 
     pub fn usual_page(&self) -> u16 {
-        if self.disc.medium == os::Medium::Disc { PAGE_WITH_DISC } else { DEFAULT_PAGE }
+        if self.boots() && self.disc.medium == os::Medium::Disc { PAGE_WITH_DISC } else { DEFAULT_PAGE }
     }
 
     pub fn boots(&self) -> bool {
