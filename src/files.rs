@@ -70,7 +70,14 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Some(metadata) if metadata.permissions().readonly() => return Err(io::Error::other("the file is read-only")),
         _ => {}
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let target = match fs::canonicalize(path) {
+        // /dev/stdout leads to a file that the shell has open, and may have written to.
+        _ if path.is_symlink() && path.starts_with("/dev") => {
+            return File::options().append(true).open(path)?.write_all(bytes);
+        }
+        Err(_) if path.is_symlink() => return fs::write(path, bytes),
+        target => target.unwrap_or_else(|_| path.to_owned()),
+    };
     // Created by hand so that it gets a new file's usual permissions, not a temporary's private ones.
     let mut draft =
         tempfile::Builder::new().prefix(".listo-").make_in(folder_of(&target), |draft| File::create_new(draft))?;
@@ -123,13 +130,24 @@ mod tests {
 
     #[cfg(unix)]
     #[test]
-    fn a_link_stays_a_link() {
+    fn a_link_stays_a_link_even_if_its_file_is_yet_to_be_made() {
         let folder = tempfile::tempdir().unwrap();
         let (real, link) = (folder.path().join("real"), folder.path().join("link"));
-        fs::write(&real, "old").unwrap();
         std::os::unix::fs::symlink(&real, &link).unwrap();
-        write_atomically(&link, b"new").unwrap();
-        assert!(link.is_symlink());
-        assert_eq!(fs::read(&real).unwrap(), b"new");
+        for bytes in [b"first", b"again"] {
+            write_atomically(&link, bytes).unwrap();
+            assert!(link.is_symlink());
+            assert_eq!(fs::read(&real).unwrap(), bytes);
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_file_that_is_named_by_its_descriptor_is_added_to() {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(b"text, ").unwrap();
+        let name = format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file));
+        write_atomically(Path::new(&name), b"report").unwrap();
+        assert_eq!(fs::read(file.path()).unwrap(), b"text, report");
     }
 }
