@@ -84,17 +84,9 @@ pub fn find(ram: &Ram, name: Name, cycles: &mut u64) -> Option<u16> {
 pub fn guard_path(ram: &mut Ram, name: Name, value: u16) {
     let list = name.list(ram);
     ram.watch(list..list + LINK_SIZE);
-    let mut start = ram.word(list);
-    loop {
-        let end = start.wrapping_add(LINK_SIZE);
-        let end =
-            end.wrapping_add(ram.onwards(end).iter().take(MAX_STRING).take_while(|&&b| b != 0).count() as u16 + 1);
-        ram.watch(start..end);
-        if end == value {
-            return;
-        }
-        start = ram.word(start);
-    }
+    let passed = records(ram, list).position(|record| record.value() == value).map_or(0, |found| found + 1);
+    let path: Vec<_> = records(ram, list).take(passed).map(|record| record.start..record.value()).collect();
+    path.into_iter().for_each(|record| ram.watch(record));
 }
 
 /// Adds a name to the end of its list, with `size` bytes of zero as its value, and gives their address.

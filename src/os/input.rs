@@ -136,7 +136,8 @@ impl Os {
         if escape_is_pending(hw) {
             return Reading::Escape;
         }
-        loop {
+        // A buffer whose pointers have been poked may never empty, so the clock must get its turn.
+        for _ in 0..=u8::MAX {
             if let Some(code) = soft_keys::next_character(hw) {
                 return Reading::Character(code);
             }
@@ -147,6 +148,7 @@ impl Os {
                 None => return self.pasted.next().map_or(Reading::Nothing, Reading::Character),
             }
         }
+        Reading::Nothing
     }
 
     pub(super) fn read_character(&mut self, hw: &mut Hardware, patience: Patience) -> Progress {

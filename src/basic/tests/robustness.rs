@@ -87,6 +87,19 @@ fn memory_full_of_one_byte_is_survived() {
 }
 
 #[test]
+fn a_list_of_variables_that_starts_at_the_last_address_is_survived() {
+    assert_eq!(output("10 ?&4F0=255:?&4F1=255\n20 x=1\n30 PRINT \"alive\""), "alive\n");
+}
+
+#[test]
+fn a_keyboard_buffer_that_never_empties_of_cursor_keys_lets_time_pass() {
+    let mut machine = Machine::new(Config::default());
+    machine.load(&tokenised("10 FOR I%=&3E0 TO &3FF:?I%=&8C:NEXT\n20 ?&2E1=0:REPEAT x=INKEY(1):UNTIL FALSE")).unwrap();
+    machine.start();
+    assert_eq!(machine.run(machine.cycles() + 2_000_000, Probes::default()), Stop::Time);
+}
+
+#[test]
 fn endless_recursion_runs_out_of_room() {
     for listing in ["10 A$=\"EVAL A$\":X=EVAL A$", "10 DIM A(1):X=FNa(1)\n20 DEF FNa(A(FNa(1)))=1"] {
         let text = output(listing);

@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""Fills fuzz/corpus from the samples and recorded programs, and writes fuzz/corpus/basic.dict.
+
+Random bytes almost never make a line of BASIC or a tape block with a sound checksum, so the targets need a start.
+Usage: fuzz/seed.py LISTO
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CORPUS = ROOT / "fuzz/corpus"
+# The tape target supplies the header itself.
+UEF_HEADER = 12
+EDGE_VALUES = ["&7FFFFFFF", "&80000000", "-1", "255", "256", "32767", "-32768", "65535", "1E38", "1E-38", '""']
+
+
+def programs() -> dict[str, str]:
+    found = {path.stem: path.read_text("utf-8") for path in ROOT.glob("samples/*.bas")}
+    for path in ROOT.glob("tests/recorded/*.jsonl"):
+        cases = map(json.loads, path.read_text("utf-8").splitlines())
+        found |= {f"{path.stem}-{index}": case["program"] for index, case in enumerate(cases)}
+    return found
+
+
+def add(target: str, name: str, data: bytes) -> None:
+    (CORPUS / target).mkdir(parents=True, exist_ok=True)
+    (CORPUS / target / name).write_bytes(data)
+
+
+def converted(listo: str, text: str, extension: str) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, f"seed.{extension}")
+        subprocess.run([listo, "convert", "-", output], input=text.encode(), check=True)
+        return output.read_bytes()
+
+
+def main(listo: str) -> None:
+    for name, text in programs().items():
+        for target in ("text", "restore", "machine"):
+            add(target, name, text.encode())
+        add("tokenised", name, converted(listo, text, "bbc"))
+        add("disc", name, converted(listo, text, "ssd").rstrip(b"\0"))
+        add("tape", name, converted(listo, text, "uef")[UEF_HEADER:])
+    for path in ROOT.glob("samples/scans/*.txt"):
+        add("restore", path.name, path.read_bytes())
+    help_rows = (ROOT / "src/language/services/help/words.tsv").read_text("utf-8").splitlines()
+    words = [row.split("\t")[0] for row in help_rows] + EDGE_VALUES
+    (CORPUS / "basic.dict").write_text("".join(json.dumps(word) + "\n" for word in words))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__)
