@@ -76,11 +76,15 @@ pub fn assign(pieces: &[Piece], widths: &[Option<usize>], sequence: &Sequence) -
     let mut beam =
         vec![Hypothesis { cost: 0.0, history: 0, number: None, last_step: 10, number_was_lost: false, line: None }];
     for (piece, &width) in pieces.iter().zip(widths) {
+        let digits = piece.leading_digits();
         let row = RowInContext {
             piece,
             width,
             sequence,
             has_keyword_after_number: looks::has_keyword_after_number(&piece.chars),
+            is_plainly_numbered: digits > 0 && looks::statement_cost(&piece.chars[digits..]) <= looks::ASSIGNMENT,
+            statement_cost: looks::statement_cost(&piece.chars),
+            likeness_to_number: numbers::likeness(&piece.chars),
         };
         let readings = row.readings(&beam);
         let mut next: Vec<(Hypothesis, Role)> = Vec::new();
@@ -115,11 +119,15 @@ pub fn assign(pieces: &[Piece], widths: &[Option<usize>], sequence: &Sequence) -
     roles
 }
 
+/// A row, with what every hypothesis will ask about it.
 struct RowInContext<'a> {
     piece: &'a Piece,
     width: Option<usize>,
     sequence: &'a Sequence,
     has_keyword_after_number: bool,
+    is_plainly_numbered: bool,
+    statement_cost: f32,
+    likeness_to_number: f32,
 }
 
 impl RowInContext<'_> {
@@ -192,7 +200,7 @@ impl RowInContext<'_> {
             step + f32::from(after_prose)
         });
         let opens_listing = from.number.is_none_or(|previous| number <= previous) && opening < following;
-        let number_was_lost = split == 0 && looks::statement_cost(&self.piece.chars) <= looks::MISREAD_KEYWORD;
+        let number_was_lost = split == 0 && self.statement_cost <= looks::MISREAD_KEYWORD;
         let relief = ANOTHER_LOST_NUMBER * f32::from(number_was_lost && from.number_was_lost && !opens_listing);
         let line = OpenLine {
             last_row_length: self.piece.printed_length(Some(split)),
@@ -224,7 +232,7 @@ impl RowInContext<'_> {
         let fullness = self.fullness(&line);
         let dangles = line.openness.dangles();
         let mut cost = match fullness {
-            _ if line.text_length == 0 => 0.5 + 1.2 * looks::statement_cost(&piece.chars),
+            _ if line.text_length == 0 => 0.5 + 1.2 * self.statement_cost,
             _ if piece.chars[0] == '\\' || line.awaits_comment() => 0.5,
             Fullness::Full => 0.2,
             Fullness::Nearly if dangles => 0.8,
@@ -238,7 +246,7 @@ impl RowInContext<'_> {
             Fullness::Nearly => 3.0,
             Fullness::Short => 9.5,
         };
-        cost += numbers::likeness(&piece.chars)
+        cost += self.likeness_to_number
             + RESUMING_AFTER_WORDS * f32::from(line.lost_words)
             + match piece.kind {
                 Kind::Prose | Kind::Words if line.openness.in_string => 0.3,
@@ -248,7 +256,7 @@ impl RowInContext<'_> {
                 Kind::Words if fullness == Fullness::Full => 1.5,
                 Kind::Words => 2.5,
                 _ if piece.is_paired => 12.0,
-                _ if self.is_plainly_numbered() => 3.0,
+                _ if self.is_plainly_numbered => 3.0,
                 _ if self.has_keyword_after_number && line.text_length > 0 => 2.5,
                 _ if piece.leading_digits() == piece.chars.len() && !dangles => 1.0,
                 _ => 0.0,
@@ -268,11 +276,6 @@ impl RowInContext<'_> {
         self.piece.chars.iter().any(|c| "\"“”".contains(*c)) || self.is_remark()
     }
 
-    fn is_plainly_numbered(&self) -> bool {
-        let digits = self.piece.leading_digits();
-        digits > 0 && looks::statement_cost(&self.piece.chars[digits..]) <= looks::ASSIGNMENT
-    }
-
     fn dropped(&self, from: &Hypothesis) -> (Hypothesis, Role) {
         let piece = self.piece;
         let in_listing = from.line.is_some();
@@ -281,7 +284,7 @@ impl RowInContext<'_> {
             _ if piece.on_grid && in_listing && piece.kind != Kind::Code => 7.0,
             Kind::Prose | Kind::Words if !in_listing => 0.2,
             Kind::Prose | Kind::Words => 1.5,
-            Kind::Code if self.is_plainly_numbered() || self.has_keyword_after_number => {
+            Kind::Code if self.is_plainly_numbered || self.has_keyword_after_number => {
                 if in_listing {
                     20.0
                 } else {
@@ -292,10 +295,10 @@ impl RowInContext<'_> {
                 if in_listing {
                     13.0
                 } else {
-                    4.0 + numbers::likeness(&piece.chars)
+                    4.0 + self.likeness_to_number
                 }
             }
-            Kind::Scrap if !in_listing => 1.0 + numbers::likeness(&piece.chars) / 2.0,
+            Kind::Scrap if !in_listing => 1.0 + self.likeness_to_number / 2.0,
             Kind::Scrap if piece.leading_digits() == piece.chars.len() => 5.0,
             Kind::Scrap if piece.chars.len() < 4 => 3.5,
             Kind::Scrap => 8.0,
@@ -330,7 +333,7 @@ impl RowInContext<'_> {
                     || line.openness.is_free_text()
                         && piece.kind == Kind::Words
                         && self.fullness(&line) == Fullness::Nearly;
-                LEAVING_LISTING + if is_expected { 1.5 + numbers::likeness(&piece.chars) } else { 0.0 }
+                LEAVING_LISTING + if is_expected { 1.5 + self.likeness_to_number } else { 0.0 }
             }
             Some(_) if line.is_none() => self.ending_cost(from),
             _ => 0.0,
