@@ -42,3 +42,13 @@ fn each_folder_uses_only_what_it_may() {
         }
     }
 }
+
+/// Every build in a checkout allows it, but `cargo install` does not.
+#[test]
+fn no_feature_names_a_crate_that_only_the_tests_use() {
+    let manifest = include_str!("../../Cargo.toml");
+    let table = |name: &str| manifest.split("\n[").find_map(|table| table.strip_prefix(name)).unwrap();
+    for (name, _) in table("dev-dependencies]").lines().filter_map(|row| row.split_once(" = ")) {
+        assert!(!table("features]").contains(name), "{name}");
+    }
+}
