@@ -35,6 +35,8 @@ const ALL_BUT_ZERO_PAGE: f32 = 4.0;
 /// Authors keep to one case for mnemonics more strictly than a scan of their program shows.
 const LOYALTY_TO_CASE: f32 = 2.0;
 const IDLE_ARITHMETIC: f32 = 8.0;
+const FIXED_SUBSCRIPT: f32 = 2.0;
+const MIXED_CASES: f32 = 3.0;
 /// The share of constants that follow no pattern.
 const ODD_CONSTANTS: f32 = 0.3;
 /// Inside loops, the share of variables that are the loops' own.
@@ -237,6 +239,8 @@ impl<'a> Scorer<'a> {
             + idleness
             + cost_as_address(situation, token)
             + cost_as_padding(situation, token)
+            + FIXED_SUBSCRIPT * f32::from(is_fixed_subscript(situation, token))
+            + MIXED_CASES * f32::from(mixes_cases(situation, token))
     }
 
     pub fn cost_of_gap(&self, situation: &Situation, next: Class, has_gap: bool) -> f32 {
@@ -274,6 +278,20 @@ fn is_idle(situation: &Situation, token: &Token) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether an array's first subscript starts with a digit, inside a loop whose variable is more likely.
+fn is_fixed_subscript(situation: &Situation, token: &Token) -> bool {
+    situation.carry.loops[0] != 0 && situation.classes[0].is_array() && matches!(token.glyphs[..], [b'1'..=b'9'])
+}
+
+/// Whether a coordinate follows the one before it in the other case, as in `x,Y`. Small and capital look alike.
+fn mixes_cases(situation: &Situation, token: &Token) -> bool {
+    let [letter @ (b'y' | b'z' | b'Y' | b'Z'), ref suffix @ ..] = token.glyphs[..] else { return false };
+    let other_case =
+        if letter.is_ascii_lowercase() { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() };
+    situation.classes[0] == Class::COMMA
+        && situation.ids[1] == Token::variable(&[&[other_case - 1], suffix].concat()).id
 }
 
 /// Zeros fill out a VDU 19, and a VDU 23 that defines no character.

@@ -158,6 +158,14 @@ fn what_parses_but_nobody_writes_is_mended() {
 }
 
 #[test]
+fn a_fixed_subscript_in_a_loop_and_coordinates_in_two_cases_are_doubted() {
+    for rows in ["320 FOR I=2 TO 9:height%(1)=I:NEXT", "320 x=1:y=2:MOVE x,y:Y=y\n330 PRINT Y\n340 PROCplant(x,Y)"] {
+        let last = restored(&format!("{}\n{rows}", scanned_orchard())).pop().unwrap();
+        assert!(matches!(last.verdict, Verdict::Guess | Verdict::Question), "{rows}");
+    }
+}
+
+#[test]
 fn what_is_only_unusual_is_left() {
     for row in [
         "320 CALL 65518:?2304=1:?8192=1",
