@@ -285,11 +285,7 @@ impl RowInContext<'_> {
             Kind::Prose | Kind::Words if !in_listing => 0.2,
             Kind::Prose | Kind::Words => 1.5,
             Kind::Code if self.is_plainly_numbered || self.has_keyword_after_number => {
-                if in_listing {
-                    20.0
-                } else {
-                    9.0
-                }
+                if in_listing || self.sequence.is_all_code { 20.0 } else { 9.0 }
             }
             Kind::Code => {
                 if in_listing {

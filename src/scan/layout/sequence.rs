@@ -27,13 +27,12 @@ pub struct Sequence {
 
 impl Sequence {
     pub fn learn(pieces: &[Piece]) -> Self {
-        let numbered = || {
-            let is_line = |piece: &&Piece| {
-                let rest = &piece.chars[piece.leading_digits()..];
-                rest.is_empty() || piece.kind == Kind::Code && looks::statement_cost(rest) <= looks::ASSIGNMENT
-            };
-            pieces.iter().filter(is_line).filter(|piece| piece.plain_number().is_some())
+        let is_line = |piece: &&Piece| {
+            let rest = &piece.chars[piece.leading_digits()..];
+            let is_code = || piece.kind == Kind::Code && looks::statement_cost(rest) <= looks::ASSIGNMENT;
+            piece.plain_number().is_some() && (rest.is_empty() || is_code())
         };
+        let numbered = || pieces.iter().filter(is_line);
         let after_numbers: Vec<char> =
             numbered().filter_map(|piece| piece.chars.get(piece.leading_digits()).copied()).collect();
         let spaces = after_numbers.iter().filter(|&&c| c == ' ').count();
@@ -43,10 +42,12 @@ impl Sequence {
         };
         let before_definitions = || pieces.windows(2).filter(|pair| is_definition(&pair[1])).map(|pair| &pair[0]);
         let set_off = before_definitions().filter(|piece| piece.leading_digits() == piece.chars.len()).count();
+        let is_misnumbered = |piece: &&Piece| !is_line(piece) && looks::has_keyword_after_number(&piece.chars);
+        let lines = numbered().count() + pieces.iter().filter(is_misnumbered).count();
         let mut sequence = Self {
             definitions_set_off: (set_off as f32 + 0.5) / (before_definitions().count() as f32 + 1.0),
             irregularity: 0.0,
-            is_all_code: pieces.iter().filter(|piece| piece.kind == Kind::Prose).count() * 8 < numbered().count(),
+            is_all_code: pieces.iter().filter(|piece| piece.kind == Kind::Prose).count() * 8 < lines,
             step_chances: FxHashMap::default(),
             usual_steps: Vec::new(),
             misreadings: Misreadings::default(),

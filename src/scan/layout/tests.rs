@@ -29,6 +29,13 @@ fn the_commands_of_a_spooled_listing_are_left_out() {
 }
 
 #[test]
+fn first_lines_with_garbled_numbers_are_kept_where_there_is_no_prose() {
+    let found = listings("41QMODE7:PROCa\n41 Q@QQDEF PROCa\n1@20CLS\n1@3@PRINT \"Hi\"\n1Q40ENDPROC\n");
+    let text = text_of(&found[0]);
+    assert!(text.contains("MODE7:PROCa\n") && text.contains("DEF PROCa\n1020CLS\n"), "{text}");
+}
+
+#[test]
 fn a_folio_after_a_form_feed_is_not_the_end_of_a_remark() {
     let scan = "10 REM SOLVES AN EQUATION OF THE FORM\n\u{c}43\n20 REM A*X+B\n30 MODE 7\n";
     check(scan, &scan.replace("\u{c}43\n", ""));
