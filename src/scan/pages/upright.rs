@@ -16,19 +16,45 @@ const FEWEST: usize = 30;
 /// root of the sample, for chance.
 const MARGIN: f32 = 0.03;
 const CHANCE: f32 = 0.6;
+/// What lowness counts for, beside likeness.
+const LOWNESS: f32 = 0.12;
 
 /// How many right angles anticlockwise bring the print upright. `across` are its letters if its rows run across.
 pub fn quarter_turns(ink: &Ink, across: &[Blot]) -> u8 {
-    let down = letters(ink.blots.iter().map(transposed).collect());
-    let tried = |quarters: u8| {
-        let (letters, others) = if quarters.is_multiple_of(2) { (across, &down[..]) } else { (&down[..], across) };
-        // A caption at right angles to the rest does not count.
-        let is_enough = letters.len() >= FEWEST.max(others.len() / 3);
-        let margin = MARGIN + CHANCE / (letters.len().min(SAMPLE) as f32).sqrt();
-        is_enough.then(|| (quarters, likeness(ink, letters, quarters) - margin))
+    let sideways: Vec<Blot> = ink.blots.iter().map(transposed).collect();
+    let down = letters(sideways.clone());
+    let merit = |quarters: u8| {
+        let (letters, blots) = if quarters.is_multiple_of(2) { (across, &ink.blots) } else { (&down[..], &sideways) };
+        let sign = if matches!(quarters, 1 | 2) { -1.0 } else { 1.0 };
+        likeness(ink, letters, quarters) + LOWNESS * sign * lowness(letters, blots)
     };
-    let as_it_is = (0, likeness(ink, across, 0));
-    (1..4).filter_map(tried).fold(as_it_is, |best, turn| if turn.1 > best.1 { turn } else { best }).0
+    let tried = |quarters: u8| {
+        let (count, others) = if quarters == 2 { (across.len(), down.len()) } else { (down.len(), across.len()) };
+        let margin = MARGIN + CHANCE / (count.min(SAMPLE) as f32).sqrt();
+        // A caption at right angles to the rest does not count.
+        (count >= FEWEST.max(others / 3)).then(|| (quarters, merit(quarters) - margin))
+    };
+    (1..4).filter_map(tried).fold((0, merit(0)), |best, turn| if turn.1 > best.1 { turn } else { best }).0
+}
+
+fn sample(letters: &[Blot]) -> impl ExactSizeIterator<Item = &Blot> {
+    letters.iter().step_by(letters.len().div_ceil(SAMPLE).max(1))
+}
+
+/// From 1 if the smaller marks beside the letters all sit low, as commas and most small letters do, to -1 if high.
+fn lowness(letters: &[Blot], blots: &[Blot]) -> f32 {
+    /// So that a few marks say little.
+    const ABSTENTIONS: f32 = 10.0;
+    let vote = |letter: &Blot, other: &Blot| {
+        let in_heights = |length: f32| length / letter.height();
+        let drop = in_heights(other.centre_y() - letter.centre_y());
+        let is_beside = in_heights((other.centre_x() - letter.centre_x()).abs()) < 1.2;
+        let is_smaller = (0.15..0.85).contains(&in_heights(other.height()));
+        (is_beside && is_smaller && (0.08..0.65).contains(&drop.abs())).then(|| drop.signum())
+    };
+    let votes = sample(letters).flat_map(|letter| blots.iter().filter_map(move |other| vote(letter, other)));
+    let (sum, count) = votes.fold((0.0, ABSTENTIONS), |(sum, count), vote| (sum + vote, count + 1.0));
+    sum / count
 }
 
 fn transposed(blot: &Blot) -> Blot {
@@ -46,8 +72,7 @@ fn likeness(ink: &Ink, letters: &[Blot], quarters: u8) -> f32 {
         let plain = (0..alphabet::SIZE).filter(|&index| alphabet::byte(index).is_ascii_alphanumeric());
         plain.map(|index| scores[index].exp()).fold(0.0, f32::max)
     };
-    let sample = letters.iter().step_by(letters.len().div_ceil(SAMPLE));
-    sample.clone().map(sureness).sum::<f32>() / sample.len() as f32
+    sample(letters).map(sureness).sum::<f32>() / sample(letters).len() as f32
 }
 
 /// The ink within some bounds, in a blank border of one pixel.
