@@ -318,9 +318,10 @@ fn cost_as_address(situation: &Situation, token: &Token) -> f32 {
         Class::QUERY | Class::PLING | Class::DOLLAR | Class(token::CALL | token::USR) => true,
         _ => situation.carry.in_assembler && (last.is_mnemonic() || matches!(last, Class::HASH | Class::OPEN)),
     };
+    let is_offset = matches!(last, Class::QUERY | Class::PLING) && situation.classes[1].is_variable();
     match token.glyphs[..] {
         _ if !(takes_address && token.class == Class::NUMBER && token.is_large()) => 0.0,
-        [_, b'7' | b'8', _] => DECIMAL_ADDRESS + ALL_BUT_ZERO_PAGE,
+        [_, b'7' | b'8', _] if !is_offset => DECIMAL_ADDRESS + ALL_BUT_ZERO_PAGE,
         _ => DECIMAL_ADDRESS,
     }
 }

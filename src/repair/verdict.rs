@@ -240,11 +240,12 @@ impl Case<'_> {
         }
 
         let mut reasons = Vec::new();
-        if !is_same {
+        if best.fault.is_some() {
+            reasons.push("The best reading is not BASIC, so the line may need typing from the page.".into());
+        } else if !is_same {
             reasons.push(self.why_changed(&scanned, best));
         }
-        if !is_sure {
-            reasons.extend(best.fault.as_ref().map(|fault| format!("No reading is BASIC. {fault}.")));
+        if !is_sure && best.fault.is_none() {
             reasons.extend(unset.first().map(|name| format!("Nothing sets or defines {name}.")));
             reasons.extend(lost_line.map(|number| format!("There is no line {number}.")));
             reasons.extend(all.get(1).filter(|rival| rival.chance > 0.03).and_then(|rival| rivalry(&all[0], rival)));
