@@ -72,7 +72,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let target = match fs::canonicalize(path) {
         // /dev/stdout leads to a file that the shell has open, and may have written to.
-        _ if path.is_symlink() && path.starts_with("/dev") => {
+        _ if ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream)) => {
             return File::options().append(true).open(path)?.write_all(bytes);
         }
         Err(_) if path.is_symlink() => return fs::write(path, bytes),
