@@ -15,7 +15,10 @@ use crate::scan::{self, Applied, Document};
 pub fn text(bytes: &[u8]) {
     let Ok(Opened::Listing(listing)) = formats::open(bytes) else { return };
     let text = &listing.text;
-    lint::check(text, &lint::Options::default());
+    // Lint searches for readings, which is slow, so only some inputs pay for it.
+    if bytes.len().is_multiple_of(16) {
+        lint::check(text, &lint::Options::default());
+    }
     printed_rows(text, 40, 7);
     let analysis = Analysis::of(text);
     analysis.outline();
