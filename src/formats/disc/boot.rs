@@ -12,8 +12,7 @@ const EXEC_BOOT_FILE: u8 = 3;
 /// off and moves the program down, as owners had to.
 pub fn bootable(name: &str, program: &Program) -> Catalogue {
     let bytes = program.to_bytes();
-    let footprint = Footprint::of(&program.to_text());
-    let commands = if footprint.is_cramped(DISC_PAGE) && footprint.spare(TAPE_PAGE) >= 0 {
+    let commands = if Footprint::of(&program.to_text()).needs_tape_page() {
         // Turning the disc off ends !BOOT, so a function key does the rest.
         let (from, to, last) = (DISC_PAGE, TAPE_PAGE, bytes.len());
         let mover = format!("FOR I%=0 TO {last} STEP 4:I%!&{to:X}=I%!&{from:X}:NEXT");

@@ -65,6 +65,11 @@ impl Footprint {
     pub fn is_cramped(&self, page: u16) -> bool {
         self.spare(page) < WORKING_ROOM
     }
+
+    /// Whether it wants the memory that the disc system takes, and would fit with that.
+    pub fn needs_tape_page(&self) -> bool {
+        self.is_cramped(DISC_PAGE) && self.spare(TAPE_PAGE) >= 0
+    }
 }
 
 fn dim_bytes(item: &DimItem) -> Option<usize> {

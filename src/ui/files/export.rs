@@ -41,7 +41,11 @@ pub fn export(shell: &mut Shell, id: DocumentId, medium: Medium) {
 /// Writes a new image that holds the program alone.
 pub fn write_image(shell: &mut Shell, id: DocumentId, path: &Path, medium: Medium) {
     let Some(program) = program(shell, id) else { return };
-    let name = name_on(shell, id, medium);
+    let has_file = shell.documents.get(id).is_some_and(|document| document.origin.is_some());
+    let name = match path.file_stem() {
+        Some(stem) if !has_file => medium.name_from(&stem.to_string_lossy()),
+        _ => name_on(shell, id, medium),
+    };
     let (catalogue, start) = match medium {
         Medium::Tape => (Catalogue::new(medium, vec![Entry::program(&name, program.to_bytes())]), "CHAIN \"\""),
         _ => (Catalogue { medium, ..disc::bootable(&name, &program) }, "Shift+Break"),

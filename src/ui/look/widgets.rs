@@ -56,18 +56,23 @@ pub fn primary_button(ui: &mut Ui, label: &str) -> Response {
 
 /// A dialog's buttons, the main one first. Return picks that one unless another button has the keyboard.
 pub fn button_row(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    button_row_led_by(ui, labels, 0)
+}
+
+/// The same, with another as the main one.
+pub fn button_row_led_by(ui: &mut Ui, labels: &[&str], main: usize) -> Option<usize> {
     ui.add_space(size::GAP);
     let row = vec2(ui.available_width(), size::CONTROL);
     let mut picked = None;
     ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
         for (index, &label) in labels.iter().enumerate() {
             let plain = Button::new(label).min_size(vec2(72.0, size::CONTROL));
-            if if index == 0 { primary_button(ui, label) } else { ui.add(plain) }.clicked() {
+            if if index == main { primary_button(ui, label) } else { ui.add(plain) }.clicked() {
                 picked = Some(index);
             }
         }
     });
-    picked.or(take_key(ui, Key::Enter).then_some(0))
+    picked.or(take_key(ui, Key::Enter).then_some(main))
 }
 
 /// Whether the key was pressed with no modifier. If so, nothing else will see it.

@@ -7,10 +7,10 @@ use super::drive::{DiscChoice, Drive};
 use crate::debug::{Session, Step};
 use crate::hardware::Model;
 use crate::language::Program;
-use crate::language::services::DISC_PAGE;
+use crate::language::services::{DISC_PAGE, Footprint};
 use crate::machine::{Config, DEFAULT_PAGE, Input, Machine, read_roms};
 use crate::os::{Medium, Reset};
-use crate::ui::commands::Command;
+use crate::ui::commands::{Command, CommandState};
 use crate::ui::document::DocumentId;
 use crate::ui::look::Tone;
 use crate::ui::settings::Settings;
@@ -124,13 +124,36 @@ fn launch_anyway(shared: &Shared, shell: &mut Shell, how: Launch) {
         None => go(shell),
         Some(error) => {
             shell.jump(id, |document| document.go_to_row(error.row));
-            let text = format!(
-                "At the cursor: {}. Listo can run as much of the program as the machine will take.",
-                error.fault
-            );
-            shell.ask("The machine cannot hold all of this program", text, &["Run anyway"], move |shell, _| go(shell));
+            let fault = error.fault.to_string();
+            shell.defer(move |parts, shell| {
+                let can_guess = |state: CommandState| state.enabled;
+                let has_doubts =
+                    parts.iter().filter_map(|part| part.command_state(Command::ApplyGuesses, shell)).any(can_guess);
+                ask_about_refused_line(&fault, has_doubts, shell, go);
+            });
         }
     }
+}
+
+fn ask_about_refused_line(
+    fault: &str,
+    has_doubts: bool,
+    shell: &mut Shell,
+    run_anyway: impl FnOnce(&mut Shell) + 'static,
+) {
+    const ANSWERS: [&str; 2] = ["Guess and run", "Run anyway"];
+    let first = usize::from(!has_doubts);
+    let advice = match has_doubts {
+        true => "Some lines of the scan are still to be checked, and Listo can put in its best guesses.",
+        false => "Listo can run as much of the program as the machine will take.",
+    };
+    let text = format!("At the cursor: {fault}. {advice}");
+    shell.ask("The machine will not take this line", text, &ANSWERS[first..], move |shell, answer| {
+        match first + answer {
+            0 => [Command::ApplyGuesses, Command::Run].into_iter().for_each(|command| shell.send(command)),
+            _ => run_anyway(shell),
+        }
+    });
 }
 
 fn switch_on(shared: &Shared, shell: &mut Shell, how: Launch, program: &Program) -> Result<(), String> {
@@ -143,7 +166,9 @@ fn switch_on(shared: &Shared, shell: &mut Shell, how: Launch, program: &Program)
     let roms = roms.map_err(|error| format!("{error}. The ROMs are chosen in Run > Machine settings."))?;
     let new_drive = (how != Launch::Replay).then(|| Drive::open(&build.disc, shell.documents.active())).transpose()?;
     let disc = new_drive.as_ref().unwrap_or(&computer.drive).first_disc.clone();
-    let page = if build.raises_page && disc.medium == Medium::Disc { build.page.max(DISC_PAGE) } else { build.page };
+    let has_room = || how == Launch::Boot || !Footprint::of(&program.to_text()).needs_tape_page();
+    let is_raised = build.raises_page && disc.medium == Medium::Disc && has_room();
+    let page = if is_raised { build.page.max(DISC_PAGE) } else { build.page };
     if let Some(warning) = roms.as_ref().and_then(|roms| roms.warning()) {
         shell.say(Tone::Warning, warning);
     }

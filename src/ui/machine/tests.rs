@@ -300,6 +300,28 @@ fn an_inserted_disc_boots() {
 }
 
 #[test]
+fn a_disc_raises_page_only_for_a_program_that_has_the_room() {
+    for (rest, page) in [("", "6400"), ("20 MODE 2:DIM A% 7000", "3584")] {
+        let program = Program::from_text(&format!("10 B%=PAGE\n{rest}")).unwrap();
+        let mut window = Window::with_program(&program.to_text());
+        std::fs::write(window.path("game.ssd"), disc::bootable("GAME", &program).to_image().unwrap()).unwrap();
+        window.command(Command::InsertDisc);
+        window.choose_file("game.ssd");
+        window.press(Key::Escape);
+        window.run_to_the_end();
+        assert_eq!(window.value("B%"), page);
+    }
+}
+
+#[test]
+fn a_sample_on_the_welcome_page_runs_when_it_is_clicked() {
+    let mut window = Window::new();
+    window.click("Groan");
+    window.wait_for(Phase::Running);
+    assert!(window.text().contains("Groan"));
+}
+
+#[test]
 fn the_screen_and_the_printout_are_exported() {
     let mut window = Window::with_program("10 VDU 2:PRINT \"total\":VDU 3\n");
     window.run_to_the_end();

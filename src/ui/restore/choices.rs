@@ -11,7 +11,7 @@ use super::strip::Strip;
 use crate::ui::look::{Palette, size, widgets};
 
 pub const LABEL_WIDTH: f32 = 70.0;
-const CHANCE_WIDTH: f32 = 36.0;
+const CHANCE_WIDTH: f32 = 40.0;
 const PADDING: f32 = 3.0;
 const SMALLEST_CODE: f32 = 11.5;
 const LARGEST_CODE: f32 = 14.5;
@@ -98,7 +98,8 @@ fn choice_ui(
     let small = |at, align, text: &str| {
         ui.painter().text(at, align, text, FontId::proportional(size::SMALL_TEXT), palette.weak_text);
     };
-    let (label_x, middle) = (corner.x - 14.0, corner.y + band + grid.cell.y / 2.0);
+    let (label_x, middle) =
+        (corner.x - if index > PROPOSED { 20.0 } else { 14.0 }, corner.y + band + grid.cell.y / 2.0);
     small(pos2(label_x, middle), Align2::RIGHT_CENTER, &label);
     if strip.is_some() {
         small(pos2(label_x, corner.y + band / 2.0), Align2::RIGHT_CENTER, "Page");
@@ -109,6 +110,10 @@ fn choice_ui(
     }
     if index > PROPOSED && stretches[0].start > 0 {
         small(pos2(corner.x, middle), Align2::RIGHT_CENTER, "…");
+    }
+    if index > PROPOSED && stretches.len() == 1 && stretches[0].end < choice.text.len() {
+        let length = choice.text[stretches[0].clone()].chars().count() as f32 * grid.cell.x;
+        small(pos2(corner.x + length, middle), Align2::LEFT_CENTER, "…");
     }
     for stretch in &stretches {
         if let Some(strip) = strip {

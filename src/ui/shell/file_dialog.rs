@@ -107,7 +107,9 @@ impl Shell {
     fn usual_folder(&self) -> PathBuf {
         let active = self.documents.active().and_then(|document| document.path());
         let files = active.into_iter().chain(self.settings.recent_files.iter().map(PathBuf::as_path));
-        let folder = files.filter_map(Path::parent).find(|folder| folder.is_dir());
+        // The sample scans are in Listo's own folder, where nobody would look for their work.
+        let own = disk::canonical(self.store.folder());
+        let folder = files.filter_map(Path::parent).find(|folder| folder.is_dir() && !folder.starts_with(&own));
         folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned)
     }
 }
@@ -287,4 +289,20 @@ fn entries(folder: &Path) -> Vec<Entry> {
     entries.sort_by_cached_key(|entry| (entry.is_file, entry.name.to_lowercase()));
     entries.insert(0, Entry { is_file: false, name: "..".to_owned() });
     entries
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::samples::SCANS;
+    use crate::ui::files::samples;
+    use crate::ui::tests::harness::Window;
+
+    #[test]
+    fn a_sample_scan_does_not_make_listos_own_folder_the_usual_one() {
+        let mut window = Window::with_program("10 CLS\n");
+        let usual = window.shell().usual_folder();
+        samples::open_scan(window.shell(), &SCANS[0]);
+        window.finish_jobs();
+        assert_eq!(window.shell().usual_folder(), usual);
+    }
 }

@@ -91,6 +91,16 @@ fn a_program_is_exported_and_added_to_a_disc() {
 }
 
 #[test]
+fn a_program_with_no_file_takes_the_name_of_its_disc() {
+    let mut window = Window::new();
+    window.command(Command::New);
+    window.type_text("CLS");
+    window.command(Command::ExportDisc);
+    window.choose_file("maze.ssd");
+    assert_eq!(catalogue(&window, "maze.ssd").title, "MAZE");
+}
+
+#[test]
 fn tokenising_asks_before_it_drops_a_row() {
     let mut window = Window::with_program("10 CLS\n10 END\n");
     window.command(Command::SaveAs);

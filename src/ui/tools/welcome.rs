@@ -97,6 +97,7 @@ fn sample_list(ui: &mut Ui, shell: &mut Shell) {
         let row = ListRow::new(ui, sample.title, false).icon(Icon::Run, palette.good).text(sample.title, palette.text);
         if row.small_text(sample.blurb).response.clicked() {
             samples::open_program(shell, sample);
+            shell.send(Command::Run);
         }
     }
 }

@@ -207,14 +207,16 @@ impl Chooser {
             true => buttons.insert(1, (None, "Find Tesseract…")),
             false => buttons.insert(0, (Some(Button::Read), &read)),
         }
+        let mut main = 0;
         if !self.earlier.is_empty() {
             // It is the main button until the user asks for something else.
             let is_untouched =
                 self.boxes.values().all(Vec::is_empty) && [0, self.pages.count()].contains(&self.chosen.len());
-            buttons.insert(usize::from(!is_untouched), (Some(Button::CarryOn), "Carry on from before"));
+            buttons.insert(1, (Some(Button::CarryOn), "Carry on from before"));
+            main = usize::from(is_untouched);
         }
         let labels: Vec<&str> = buttons.iter().map(|(_, label)| *label).collect();
-        match buttons[widgets::button_row(ui, &labels)?].0 {
+        match buttons[widgets::button_row_led_by(ui, &labels, main)?].0 {
             None => super::choose_tesseract(shell),
             Some(Button::Read | Button::Type) if self.chosen.is_empty() => {
                 self.mistake.get_or_insert("Choose the pages that have the listing.".to_owned());

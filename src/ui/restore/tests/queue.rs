@@ -138,6 +138,16 @@ fn guesses_go_into_the_text_and_stay_in_the_queue() {
 }
 
 #[test]
+fn run_offers_guesses_when_the_machine_refuses_a_line_under_review() {
+    let mut window = chapter();
+    window.put_cursor_at("Good night");
+    window.type_text("™");
+    window.command(Command::Run);
+    window.click("Guess and run");
+    assert_eq!(window.line(60), "60 PRINT total%");
+}
+
+#[test]
 fn the_record_keeps_misreadings_corrections_and_doubts_apart() {
     let mut window = chapter();
     window.ask_about(60);
