@@ -49,6 +49,7 @@ fn no_feature_names_a_crate_that_only_the_tests_use() {
     let manifest = include_str!("../../Cargo.toml");
     let table = |name: &str| manifest.split("\n[").find_map(|table| table.strip_prefix(name)).unwrap();
     for (name, _) in table("dev-dependencies]").lines().filter_map(|row| row.split_once(" = ")) {
-        assert!(!table("features]").contains(name), "{name}");
+        let is_only_for_tests = !table("dependencies]").contains(&format!("\n{name} = "));
+        assert!(!(is_only_for_tests && table("features]").contains(name)), "{name}");
     }
 }
