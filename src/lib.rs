@@ -9,6 +9,7 @@ mod bbc;
 mod cli;
 mod emulator;
 mod files;
+mod fitted;
 mod formats;
 #[cfg(feature = "gui")]
 mod gui;

@@ -18,6 +18,7 @@ import csv
 import gzip
 import io
 import re
+import shlex
 import subprocess
 import textwrap
 import zlib
@@ -139,9 +140,9 @@ def scanned(ink: Image.Image, style: Style, rng: np.random.Generator) -> Image.I
 
 
 def make(listo: str, program: Path, style: Style, out: Path) -> None:
-    listing = subprocess.run([listo, "list", program], capture_output=True, check=True).stdout.decode(errors="replace")
+    listing = subprocess.run([*shlex.split(listo), "list", program], capture_output=True, check=True).stdout
     # A line with a control code in it cannot be printed.
-    lines = re.findall(r"(?m)^ *(\d+)([ -_a-~]*[!-_a-~]) *$", listing)
+    lines = re.findall(r"(?m)^ *(\d+)([ -_a-~]*[!-_a-~]) *$", listing.decode(errors="replace"))
     rows = printed_rows(lines, style)
     pages = -(-len(rows) // (MOST_ROWS * style.columns))
     if "advert" in style.extras:

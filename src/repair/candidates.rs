@@ -1,19 +1,16 @@
 //! The tokens that may have been printed at one place in a line.
 
 use super::channel;
+use super::costs::Cost;
 use super::emission_costs::EmissionCosts;
 use super::glyph::Glyph;
 use super::parse_state::{Letters, ParseState, Script};
 use super::scorer::{Scorer, TokenPrior};
 use super::split;
-use super::token::{Class, Token};
+use super::token::{Class, Glyphs, Token};
 use super::trie::VOCABULARY;
 use crate::language::is_name_byte;
 
-/// What it costs to change any token, and what more it costs if the marks make as good a one of its kind.
-const RELUCTANCE: f32 = 1.0;
-const RELUCTANCE_FOR_NAMES: f32 = 1.0;
-const RELUCTANCE_FOR_SYMBOLS: f32 = 2.0;
 /// How much dearer than the best a partly spelt word may be.
 const SPELLING_BEAM: f32 = 8.0;
 /// The most that the misreadings in a new word may cost, with a little more for a long one.
@@ -94,7 +91,7 @@ pub fn at(emissions: &EmissionCosts, scorer: &Scorer, start: usize, wanted: Want
     }
     let is_good = !plain.class.is_name() || scorer.lexicon.names.get(&plain.id).is_some_and(|name| name.is_attested());
     for word in &mut found {
-        word.misreading += reluctance(word, &emissions.glyphs[start..word.end], is_good.then_some(&plain));
+        word.misreading += reluctance(word, &emissions.glyphs[start..word.end], is_good.then_some(&plain), scorer);
     }
     found.sort_by(|a, b| a.misreading.total_cmp(&b.misreading));
     let weigh = |Found { token, end, misreading, spelling }| Candidate {
@@ -108,8 +105,10 @@ pub fn at(emissions: &EmissionCosts, scorer: &Scorer, start: usize, wanted: Want
 
 /// What it costs to doubt the scan at all. The model of BASIC is too sure of what is usual, and would otherwise turn
 /// good but unusual code into the commonplace. `plain` is what the marks say as they stand, if that makes sense.
-fn reluctance(Found { token, misreading, .. }: &Found, marks: &[Glyph], plain: Option<&Token>) -> f32 {
-    if token.glyphs == marks {
+fn reluctance(Found { token, misreading, .. }: &Found, marks: &[Glyph], plain: Option<&Token>, scorer: &Scorer) -> f32 {
+    /// About what one misreading costs.
+    const ONE: f32 = 7.0;
+    if token.glyphs[..] == *marks {
         return 0.0;
     }
     let is_operator = |glyph: &Glyph| b"+-*/^<>=".contains(glyph);
@@ -119,13 +118,14 @@ fn reluctance(Found { token, misreading, .. }: &Found, marks: &[Glyph], plain: O
                 || (marks[0] == b'&' && marks[1..].iter().all(|&glyph| split::is_hex_digit(glyph)))
         }
         class if class.keyword().is_some() => {
-            plain.is_some_and(|plain| plain.class.keyword().is_some() && plain.glyphs == marks)
+            plain.is_some_and(|plain| plain.class.keyword().is_some() && plain.glyphs[..] == *marks)
         }
         _ => marks.iter().chain(&token.glyphs).all(is_operator),
     };
-    let spoils_name = plain.is_some_and(|plain| plain.class.is_name() && marks.len() <= plain.glyphs.len());
-    let reluctance = RELUCTANCE + f32::from(is_like_for_like) * RELUCTANCE_FOR_SYMBOLS;
-    channel::strangeness(*misreading) * reluctance + f32::from(spoils_name) * RELUCTANCE_FOR_NAMES
+    let is_known = if token.class.is_name() { scorer.is_used_elsewhere(token) } else { !token.class.is_constant() };
+    let is_known_word = is_known && token.glyphs.len() > 2;
+    channel::strangeness(*misreading) * scorer.reluctance * (Cost::ChangedToken.weight() + Cost::LikeForLike.when(is_like_for_like))
+        + Cost::MoreForMangledWord.when(is_known_word) * (misreading - ONE).max(0.0)
 }
 
 /// The words that need not be known beforehand.
@@ -174,7 +174,7 @@ impl Shape {
 
 #[derive(Clone)]
 struct Partial {
-    glyphs: Vec<Glyph>,
+    glyphs: Glyphs,
     letters: Letters,
     misreading: f32,
     spelling: f32,
@@ -197,7 +197,7 @@ fn spell_out(
 ) {
     const LONGEST: usize = 32;
     let (kept, tried) = if shape.script() == Script::Name { (3, 4) } else { (6, 6) };
-    let empty = Partial { glyphs: Vec::new(), letters: Letters::start(shape.script()), misreading: 0.0, spelling: 0.0 };
+    let empty = Partial { glyphs: Glyphs::new(), letters: Letters::start(shape.script()), misreading: 0.0, spelling: 0.0 };
     // Those that end at this mark, the next, and the one after.
     let mut beams = [vec![empty], Vec::new(), Vec::new()];
     for at in start..=emissions.spots.len().min(start + LONGEST) {
@@ -223,7 +223,8 @@ fn spell_out(
                     b'$' | b'(' => (partial.letters, ending),
                     glyph => (partial.letters.then(glyph), speller(Some(glyph))),
                 };
-                let glyphs = [&partial.glyphs[..], &[choice.glyph]].concat();
+                let mut glyphs = Glyphs::from_slice(&partial.glyphs);
+                glyphs.push(choice.glyph);
                 let (misreading, spelling) = (so_far + choice.cost, partial.spelling + spelling);
                 beams[choice.marks].push(Partial { glyphs, letters, misreading, spelling });
             }

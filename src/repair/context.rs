@@ -8,24 +8,22 @@ use rustc_hash::FxHashMap;
 
 use super::as_written::AsWritten;
 use super::channel::Channel;
-use super::channel_adaptation::{self, EditCounts};
 use super::damage;
 use super::emission_costs::EmissionCosts;
-use super::observed::{self, Evidence};
+use super::habits::Habits;
+use super::observed::Evidence;
 use super::program_model::{LONGEST_LINE, ProgramModel};
 use super::reason::Reason;
 use super::respell::{Respelling, respell};
+use super::scorer::Scorer;
 use super::search::{self, Beam};
 use super::syntax::is_sound;
-use super::verdict::{Case, Readings, Verdict};
-use super::weights::Weights;
+use super::verdict::{Case, Ranked, Readings, Verdict};
 use crate::language::rows;
 use crate::progress::{Cancelled, Progress};
 
-const QUICK: Beam = Beam { width: 12.0, size: 9, reach: 0.0 };
-const THOROUGH: Beam = Beam { width: 19.0, size: 20, reach: 5.0 };
-/// A line whose misreadings cost more than this is searched again, thoroughly.
-const MUCH_MISREAD: f32 = 14.0;
+const QUICK: Beam = Beam { width: 12.0, size: 9, reach: 0.0, margin: 9.0 };
+pub const THOROUGH: Beam = Beam { width: 19.0, size: 20, reach: 9.0, margin: 9.0 };
 const PASSES: usize = 3;
 
 #[derive(Clone, Debug, Default)]
@@ -56,43 +54,11 @@ pub struct Context {
     program: OnceLock<ProgramModel>,
     as_written: OnceLock<AsWritten>,
     is_scan: OnceLock<bool>,
-    damage: OnceLock<Arc<Damage>>,
+    habits: OnceLock<Arc<Habits>>,
     /// By id, how nearly each name was spelt otherwise.
     near_respellings: FxHashMap<u32, f32>,
-}
-
-/// How a whole document has suffered.
-struct Damage {
-    channel: Channel,
-    /// The share of lines that are not BASIC as they were scanned.
-    noise: f32,
-}
-
-impl Damage {
-    fn of<'a>(lines: impl Iterator<Item = &'a NoisyLine> + Clone) -> Self {
-        /// The share of lines that are not BASIC in the scans that the weights were trained on.
-        const USUALLY_FAULTY: f32 = 0.35;
-        let usual = &Weights::built_in().channel;
-        let lines = lines.filter(|line| line.scanned.len().max(line.text().len()) <= LONGEST_LINE);
-        let faulty = lines.clone().filter(|line| !is_sound(&line.scanned)).count();
-        let count = lines.clone().count() as f32;
-
-        let noise = (faulty as f32 + 0.3) / (count + 2.0);
-        if lines.clone().all(|line| line.reading.is_none()) {
-            return Self { channel: channel_adaptation::scaled(usual, noise / USUALLY_FAULTY), noise };
-        }
-        let mut edit_counts = EditCounts::default();
-        for line in lines.filter(|line| line.is_settled || is_sound(line.text())) {
-            let (printed, read) = (observed::glyphs(line.text()), observed::glyphs(&line.scanned));
-            edit_counts.count_line(usual, &printed, &read, if line.is_settled { 2.0 } else { 1.0 });
-            let (printed, read) =
-                (line.number.map(|number| number.to_string()), observed::glyphs(&line.number_as_scanned));
-            if let Some(printed) = printed.filter(|printed| printed.len() == read.len()) {
-                edit_counts.count_line(usual, printed.as_bytes(), &read, 1.0);
-            }
-        }
-        Self { channel: edit_counts.channel(usual), noise }
-    }
+    /// Less than 1 in the early passes, whose changes are only to show the habits of the document.
+    reluctance: f32,
 }
 
 /// Whether a faulty line has a long run of signs outside its strings. They make the slowest search, and a vain one.
@@ -126,8 +92,9 @@ impl Context {
             as_written: OnceLock::new(),
             is_scan: OnceLock::new(),
             program: OnceLock::new(),
-            damage: OnceLock::new(),
+            habits: OnceLock::new(),
             near_respellings: FxHashMap::default(),
+            reluctance: 1.0,
         }
     }
 
@@ -193,35 +160,39 @@ impl Context {
     }
 
     fn search(&self, index: usize, is_thorough: bool) -> Readings {
+        self.examine(index, |case, rank| {
+            let mut ranked = rank(QUICK);
+            if is_thorough && case.is_baffling(&ranked) {
+                ranked = rank(THOROUGH);
+            }
+            let readings = case.judge(&ranked, case.program.neighbours(index).entry);
+            let is_retyped = readings.verdict == Verdict::AsItStands && case.line.scanned != self.lines[index].scanned;
+            if is_retyped { Readings::with_one_meaning(case.line.scanned.clone()) } else { readings }
+        })
+    }
+
+    /// Gives `judge` a line's case, and the means to search it.
+    pub(super) fn examine<T>(&self, index: usize, judge: impl FnOnce(&Case, &dyn Fn(Beam) -> Vec<Ranked>) -> T) -> T {
         let as_written = self.as_written();
         let line = &NoisyLine { scanned: as_written.line(index).to_owned(), ..self.lines[index].clone() };
-        let damage = self.damage.get_or_init(|| Arc::new(Damage::of(self.lines.iter())));
+        let habits = self.habits.get_or_init(|| Arc::new(Habits::of(self.lines.iter())));
         let program = self.program();
         let withheld = program.cache_of(index);
-        let scorer = program.scorer(index, line.number, &withheld);
-        let emissions = EmissionCosts::new(&line.scanned, &line.evidence, &damage.channel);
+        let scorer = Scorer { reluctance: self.reluctance, ..program.scorer(index, line.number, &withheld) };
+        let emissions = EmissionCosts::new(&line.scanned, &line.evidence, habits);
         let neighbours = program.neighbours(index);
         let case = Case {
             line,
             index,
             program,
-            channel: &damage.channel,
+            habits,
             as_written,
             is_scan: self.is_scan(),
-            noise: damage.noise,
+            reluctance: self.reluctance,
+            was_sound: is_sound(&line.scanned),
             near_respellings: &self.near_respellings,
         };
-        let rank = |beam| case.rank(search::search(&emissions, &scorer, neighbours, beam).paths(&emissions));
-        let mut ranked = rank(QUICK);
-        if is_thorough && ranked.first().is_none_or(|best| best.fault.is_some() || case.misreading(best) > MUCH_MISREAD)
-        {
-            ranked = rank(THOROUGH);
-        }
-        let mut readings = case.judge(&ranked, neighbours.entry);
-        if readings.verdict == Verdict::AsItStands && line.scanned != self.lines[index].scanned {
-            readings = Readings::with_one_meaning(line.scanned.clone());
-        }
-        readings
+        judge(&case, &|beam| case.rank(search::search(&emissions, &scorer, neighbours, beam).paths(&emissions), beam.margin))
     }
 
     fn adopt(&mut self, index: usize, text: &str) {
@@ -235,28 +206,37 @@ impl Context {
     fn read_again(
         &mut self,
         pass: usize,
-        damage: &Arc<Damage>,
+        habits: &Arc<Habits>,
         found: &mut [Option<Readings>],
-        line_is_next: impl Fn() -> Result<(), Cancelled>,
+        line_is_next: impl Fn() -> Result<(), Cancelled> + Sync,
     ) -> Result<(), Cancelled> {
         const BEYOND_DOUBT: f32 = 0.02;
         /// One respelling can make the case for another.
         const RESPELLINGS: usize = 2;
-        self.damage = Arc::clone(damage).into();
+        /// So many lines are read at once, but not at first, when each may put the next inside or outside the assembler.
+        const TOGETHER: usize = 8;
+        self.habits = Arc::clone(habits).into();
+        self.reluctance = pass as f32 / (PASSES - 1) as f32;
         for _ in 0..if pass > 0 && self.is_scan() { RESPELLINGS } else { 0 } {
-            self.respell(&damage.channel).into_iter().for_each(|index| found[index] = None);
+            self.respell(&habits.channel).into_iter().for_each(|index| found[index] = None);
         }
-        for (index, found) in found.iter_mut().enumerate() {
-            line_is_next()?;
-            let is_due = match pass {
-                0 => self.is_suspect(index),
-                1 => true,
-                _ => found.as_ref().is_none_or(|readings| readings.doubt > BEYOND_DOUBT) || self.is_suspect(index),
+        let together = if pass == 0 { 1 } else { TOGETHER };
+        for (start, found) in (0..).step_by(together).zip(found.chunks_mut(together)) {
+            // Another thread would wait for whichever began to make these.
+            let _ = (self.program(), self.as_written());
+            let read = |(offset, found): (usize, &Option<Readings>)| {
+                line_is_next()?;
+                let is_due = match pass {
+                    0 => false,
+                    1 => true,
+                    _ => found.as_ref().is_none_or(|readings| readings.doubt > BEYOND_DOUBT),
+                };
+                Ok((is_due || self.is_suspect(start + offset)).then(|| self.read(start + offset, pass + 1 == PASSES)))
             };
-            if is_due {
-                let readings = self.read(index, pass + 1 == PASSES);
-                self.adopt(index, &readings.best().text[self.lines[index].prefix.len()..]);
-                *found = Some(readings);
+            let fresh: Vec<Option<Readings>> = found.par_iter().enumerate().map(read).collect::<Result<_, _>>()?;
+            for (offset, readings) in fresh.into_iter().enumerate().filter_map(|(offset, it)| Some((offset, it?))) {
+                self.adopt(start + offset, &readings.best().text[self.lines[start + offset].prefix.len()..]);
+                found[offset] = Some(readings);
             }
         }
         self.program.take();
@@ -283,6 +263,15 @@ pub fn read_together(
     is_scan: bool,
     progress: &Progress,
 ) -> Result<Vec<Vec<Readings>>, Cancelled> {
+    Ok(study(programs, is_scan, progress)?.into_iter().map(|(_, readings)| readings).collect())
+}
+
+/// The same, with each program as it is at last understood.
+pub(super) fn study(
+    programs: Vec<Vec<NoisyLine>>,
+    is_scan: bool,
+    progress: &Progress,
+) -> Result<Vec<(Context, Vec<Readings>)>, Cancelled> {
     let total = PASSES * programs.iter().map(Vec::len).sum::<usize>();
     let mut found: Vec<Vec<Option<Readings>>> = programs.iter().map(|lines| vec![None; lines.len()]).collect();
     let mut contexts: Vec<Context> =
@@ -290,9 +279,9 @@ pub fn read_together(
     let done = AtomicUsize::new(0);
     let line_is_next = || progress.report("Restoring lines", done.fetch_add(1, Ordering::Relaxed), total);
     for pass in 0..PASSES {
-        let damage = Arc::new(Damage::of(contexts.iter().flat_map(|context| &context.lines)));
+        let habits = Arc::new(Habits::of(contexts.iter().flat_map(|context| &context.lines)));
         let programs = contexts.par_iter_mut().zip(&mut found);
-        programs.try_for_each(|(context, found)| context.read_again(pass, &damage, found, line_is_next))?;
+        programs.try_for_each(|(context, found)| context.read_again(pass, &habits, found, line_is_next))?;
     }
-    Ok(found.into_iter().map(|found| found.into_iter().flatten().collect()).collect())
+    Ok(contexts.into_iter().zip(found.into_iter().map(|found| found.into_iter().flatten().collect())).collect())
 }

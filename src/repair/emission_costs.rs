@@ -2,22 +2,16 @@
 
 use super::cache_model::cost_of;
 use super::channel::{Channel, Merger};
+use super::costs::Cost;
 use super::glyph::{self, GLYPHS, Glyph};
+use super::habits::Habits;
 use super::observed::{self, Evidence, Mark, RowBreak, Sighting};
-
-/// How much likelier a mark is to be a speck when it stands by itself.
-const SPECK_RELIEF: f32 = 2.0;
-/// What it costs for OCR to put a space between two letters, and between a letter and a sign.
-const SPACE_IN_WORD: f32 = 4.0;
-const SPACE_BY_SIGN: f32 = 2.0;
+use super::weights::Weights;
 
 /// Glyphs that cost more than this are not tried where any glyph would fit.
 const PLAUSIBLE: f32 = 10.5;
-/// What reading cell by cell adds to the cost of a lost or doubled glyph, or a misplaced space.
-const GRID_SURCHARGE: f32 = 2.5;
-
-/// How many times more that is for a glyph that would have had no cell to stand in.
-const NO_CELL: f32 = 3.0;
+/// No change is free, or the search would wander.
+pub const LEAST_CHANGE: f32 = 0.5;
 
 /// A glyph that may have been printed, and how many marks it became.
 #[derive(Clone, Copy)]
@@ -49,39 +43,58 @@ pub struct EmissionCosts<'a> {
     pub glyphs: Vec<Glyph>,
     pub spots: Vec<Spot<'a>>,
     channel: &'a Channel,
-    surcharge: f32,
+    /// The line was read cell by cell.
+    on_grid: bool,
+    /// Before each mark and at the end, the least that any loss costs.
+    least_losses: Vec<f32>,
 }
 
 impl<'a> EmissionCosts<'a> {
-    pub fn new(text: &'a str, evidence: &Evidence, channel: &'a Channel) -> Self {
+    pub fn new(text: &'a str, evidence: &Evidence, habits: &'a Habits) -> Self {
+        let channel = &habits.channel;
         let marks = observed::marks(text);
         let glyphs = marks.iter().map(|mark| mark.glyph).collect();
-        let surcharge = if evidence.on_grid { GRID_SURCHARGE } else { 0.0 };
-        let mut emissions = Self { text, marks, glyphs, spots: Vec::new(), channel, surcharge };
-        emissions.spots = (0..emissions.marks.len()).map(|at| emissions.spot(at, evidence)).collect();
+        let mut emissions = Self { text, marks, glyphs, spots: Vec::new(), channel, on_grid: evidence.on_grid, least_losses: Vec::new() };
+        emissions.spots = (0..emissions.marks.len()).map(|at| emissions.spot(at, evidence, habits)).collect();
         for at in 0..emissions.spots.len() {
             emissions.add_doubles(at);
             emissions.spots[at].list_choices();
         }
+        let least = glyph::PRINTED.map(|lost| channel.losses[usize::from(lost)]).fold(f32::INFINITY, f32::min);
+        let least_loss = |at: usize| {
+            let spot = at.checked_sub(1).map(|before| &emissions.spots[before]);
+            let mergers = spot.into_iter().flat_map(|spot| spot.mergers.iter().map(|it| spot.cost_of_merger(it)));
+            emissions.weigh_loss(at, mergers.fold(least, f32::min))
+        };
+        emissions.least_losses = (0..=emissions.spots.len()).map(least_loss).collect();
         emissions
     }
 
-    fn spot(&self, at: usize, evidence: &Evidence) -> Spot<'a> {
+    fn spot(&self, at: usize, evidence: &Evidence, habits: &Habits) -> Spot<'a> {
         let mark = &self.marks[at];
         let mut single = [f32::INFINITY; GLYPHS];
-        let costs = self.channel.swaps.of(mark.glyph);
         let mut stray = f32::INFINITY;
         if mark.glyph == glyph::BYTE {
             single[usize::from(glyph::BYTE)] = 0.0;
         } else {
-            glyph::PRINTED.map(usize::from).for_each(|printed| single[printed] = costs[printed]);
+            single = self.swaps(at);
             let stands_apart = (at == 0 || mark.follows_gap()) && self.marks.get(at + 1).is_none_or(Mark::follows_gap);
             let is_last = at + 1 == self.marks.len();
-            let relief = if stands_apart { SPECK_RELIEF + f32::from(is_last) } else { 0.0 };
-            stray = self.channel.strays[usize::from(mark.glyph)] - relief;
+            stray = self.channel.strays[usize::from(mark.glyph)]
+                + Cost::LoneSpeck.when(stands_apart)
+                + Cost::LastSpeck.when(stands_apart && is_last);
         }
         if let Some(sighting) = evidence.sightings.get(mark.column) {
-            heed(sighting, mark.glyph, evidence.on_grid, &mut single);
+            self.heed(sighting, mark.glyph, &mut single);
+        }
+        let (habit, never_read) = match evidence.sightings[..] {
+            [] => (Cost::HabitInText.weight(), Cost::NeverRead.weight()),
+            _ => (Cost::HabitOnPage.weight(), Cost::NeverReadOnPage.weight()),
+        };
+        let (here, usual) = (self.channel.swaps.of(mark.glyph), Weights::built_in().channel.swaps.of(mark.glyph));
+        for printed in glyph::PRINTED.filter(|&printed| printed != mark.glyph).map(usize::from) {
+            let relief = (usual[printed] + self.channel.tidiness - here[printed]).max(0.0);
+            single[printed] = (single[printed] + habit * relief + never_read * habits.absences[printed]).max(LEAST_CHANGE);
         }
         let presence = evidence.sightings.get(mark.column).filter(|_| evidence.on_grid).map_or(0.0, cost_of_absence);
         let stray = stray.max(presence);
@@ -89,13 +102,38 @@ impl<'a> EmissionCosts<'a> {
         let parts_letters = at > 0 && self.glyphs[at - 1].is_ascii_alphanumeric() && mark.glyph.is_ascii_alphanumeric();
         let gap_within = match mark.gap.len() {
             0 => 0.0,
-            _ if row_break.is_some() => 1.0,
-            _ if parts_letters => self.cost_of_space(SPACE_IN_WORD),
-            _ => self.cost_of_space(SPACE_BY_SIGN),
+            _ if row_break.is_some() => Cost::SpaceAtRowBreak.weight(),
+            _ if parts_letters => self.cost_of_space(Cost::SpaceInWord),
+            _ => self.cost_of_space(Cost::SpaceBySign),
         };
         let mergers = self.channel.mergers_into(mark.glyph);
         let (double, choices) = ([f32::INFINITY; GLYPHS], Vec::new());
         Spot { single, double, choices, stray, presence, row_break: row_break.copied(), gap_within, mergers }
+    }
+
+    /// By printed glyph, the cost of its being read as a mark, between the marks on either side.
+    fn swaps(&self, at: usize) -> [f32; GLYPHS] {
+        let (read, mut swaps) = (self.glyphs[at], [f32::INFINITY; GLYPHS]);
+        let kind_beside = |other: usize, second: usize| kind(*self.glyphs.get(other).filter(|_| !self.follows_gap(second))?);
+        let sides = [
+            (kind_beside(at.wrapping_sub(1), at), Cost::ReadLikeMarkBefore, Cost::ReadUnlikeMarkBefore),
+            (kind_beside(at + 1, at + 1), Cost::ReadLikeMarkAfter, Cost::ReadUnlikeMarkAfter),
+        ];
+        let for_kind = |printed: Option<usize>| {
+            let of_side = |&(side, like, unlike): &(Option<usize>, Cost, Cost)| match side {
+                Some(_) if printed != kind(read) => like.when(side == kind(read)) + unlike.when(side == printed),
+                _ => 0.0,
+            };
+            Cost::Swap.weight() + sides.iter().map(of_side).sum::<f32>()
+        };
+        let by_kind = [Some(0), Some(1), Some(2), None].map(for_kind);
+        let costs = self.channel.swaps.of(read);
+        for printed in glyph::PRINTED {
+            let is_other_case = printed.eq_ignore_ascii_case(&read);
+            let more = by_kind[kind(printed).unwrap_or(3)] + Cost::OtherCase.when(is_other_case);
+            swaps[usize::from(printed)] = costs[usize::from(printed)] + if printed == read { 0.0 } else { more };
+        }
+        swaps
     }
 
     fn add_doubles(&mut self, at: usize) {
@@ -104,16 +142,18 @@ impl<'a> EmissionCosts<'a> {
             return;
         }
         let [first_extra, second_extra] = [at, at + 1].map(|at| self.channel.doubles.of(self.glyphs[at]));
+        let more = Cost::MoreForDoubles.on(1.0);
+        let base = second.gap_within + Cost::DoubleOnGrid.when(self.on_grid);
         for printed in glyph::PRINTED.map(usize::from) {
-            let second_is_extra = first.single[printed] + second_extra[printed].max(second.presence).min(second.stray);
-            let first_is_extra = second.single[printed] + first_extra[printed].max(first.presence).min(first.stray);
-            first.double[printed] = second_is_extra.min(first_is_extra) + second.gap_within + self.surcharge;
+            let second_is_extra = first.single[printed] + (second_extra[printed] * more).max(second.presence).min(second.stray);
+            let first_is_extra = second.single[printed] + (first_extra[printed] * more).max(first.presence).min(first.stray);
+            first.double[printed] = second_is_extra.min(first_is_extra) + base;
         }
     }
 
-    /// The cost of a misplaced space, given its cost in a scan of the usual quality.
-    pub fn cost_of_space(&self, usual: f32) -> f32 {
-        usual + self.channel.tidiness + self.surcharge
+    /// The cost of a misplaced space in a scan of this quality.
+    pub fn cost_of_space(&self, usual: Cost) -> f32 {
+        usual.weight() + self.channel.tidiness + Cost::SpaceOnGrid.when(self.on_grid)
     }
 
     pub fn follows_gap(&self, at: usize) -> bool {
@@ -131,15 +171,54 @@ impl<'a> EmissionCosts<'a> {
         if let Some(spot) = at.checked_sub(1).map(|before| &self.spots[before])
             && let Some(merger) = spot.mergers.iter().find(|merger| merger.printed == [last, lost])
         {
-            cost = cost.min((merger.cost - spot.single[usize::from(last)]).max(0.0));
+            cost = cost.min(spot.cost_of_merger(merger));
         }
+        self.weigh_loss(at, cost)
+    }
+
+    pub fn least_loss(&self, at: usize) -> f32 {
+        self.least_losses[at]
+    }
+
+    fn weigh_loss(&self, at: usize, cost: f32) -> f32 {
         let has_no_cell =
             at > 0 && self.spots.get(at).is_some_and(|it| it.row_break.is_none() && !self.follows_gap(at));
-        cost + self.surcharge * if has_no_cell { NO_CELL } else { 1.0 }
+        let on_grid = Cost::LossOnGrid.when(self.on_grid) + Cost::LossWithoutCell.when(self.on_grid && has_no_cell);
+        cost + on_grid
+    }
+
+    /// Makes other glyphs dearer or cheaper by how sure the page is of the one that was read. On the grid the page has
+    /// compared the glyph with every other, so only the document's own habits can outweigh its word.
+    fn heed(&self, sighting: &Sighting, read: Glyph, costs: &mut [f32; GLYPHS]) {
+        let Some(confidence) = sighting.confidence else { return };
+        // Only text that was never printed is certain.
+        let confidence = if confidence < 1.0 || self.on_grid { confidence.clamp(0.5, 0.9999) } else { 0.999_999 };
+        let log_odds = (confidence / (1.0 - confidence)).ln();
+        let shift = Cost::Unlisted.weight() + Cost::Sureness.times(log_odds);
+        let on_grid = log_odds + Cost::LeastOnGrid.weight();
+        let least = if self.on_grid { on_grid } else { 0.0 };
+        let own = costs[usize::from(read)];
+        for printed in glyph::PRINTED.map(usize::from) {
+            costs[printed] = (costs[printed] + shift).max(least);
+        }
+        for &(character, chance) in &sighting.alternatives {
+            let other = glyph::of(character);
+            if glyph::PRINTED.contains(&other) {
+                let odds = cost_of(chance / confidence).max(0.0);
+                let listed = odds + Cost::Listed.weight();
+                costs[usize::from(other)] = costs[usize::from(other)].min(listed);
+            }
+        }
+        costs[usize::from(read)] = own;
     }
 }
 
 impl Spot<'_> {
+    /// Beyond that of reading the first of its glyphs as this mark.
+    fn cost_of_merger(&self, merger: &Merger) -> f32 {
+        (merger.cost - self.single[usize::from(merger.printed[0])]).max(0.0)
+    }
+
     fn list_choices(&mut self) {
         let cheapest = self.single.iter().copied().fold(f32::INFINITY, f32::min);
         for (marks, costs) in [(1, &self.single), (2, &self.double)] {
@@ -150,37 +229,15 @@ impl Spot<'_> {
     }
 }
 
+/// Whether a glyph is a digit, a capital or a small letter.
+fn kind(glyph: Glyph) -> Option<usize> {
+    [glyph.is_ascii_digit(), glyph.is_ascii_uppercase(), glyph.is_ascii_lowercase()].iter().position(|&is| is)
+}
+
 /// By the page's own chance that a cell is blank.
 fn cost_of_absence(sighting: &Sighting) -> f32 {
     const LEAST_CHANCE: f32 = 1e-5;
     let blank = sighting.alternatives.iter().find(|(character, _)| *character == ' ');
     cost_of(blank.map_or(LEAST_CHANCE, |&(_, chance)| chance).max(LEAST_CHANCE))
         * f32::from(sighting.confidence > Some(0.8))
-}
-
-/// Makes other glyphs dearer or cheaper by how sure the page is of the one that was read. On the grid the page has
-/// compared the glyph with every other, so its word is worth more than the channel's.
-fn heed(sighting: &Sighting, read: Glyph, on_grid: bool, costs: &mut [f32; GLYPHS]) {
-    /// The confidence that says no more than the channel knows.
-    const ORDINARY: f32 = 0.93;
-    const TRUST: f32 = 0.6;
-    /// What it costs for a glyph to be the one that an unsure page did not think of.
-    const UNLISTED: f32 = 1.5;
-    const LISTED: f32 = 0.5;
-    let Some(confidence) = sighting.confidence else { return };
-    // Only text that was never printed is certain.
-    let confidence = if confidence < 1.0 || on_grid { confidence.clamp(0.05, 0.999) } else { 0.999_999 };
-    let log_odds = |chance: f32| (chance / (1.0 - chance)).ln();
-    let shift = (log_odds(confidence) - log_odds(ORDINARY)).max(-2.5) * TRUST;
-    let least = if on_grid { log_odds(confidence).max(0.0) + UNLISTED } else { LISTED };
-    let own = costs[usize::from(read)];
-    costs.iter_mut().for_each(|cost| *cost = (*cost + shift).max(least));
-    for &(character, chance) in &sighting.alternatives {
-        let other = glyph::of(character);
-        if glyph::PRINTED.contains(&other) {
-            let cost = &mut costs[usize::from(other)];
-            *cost = cost.min(cost_of(chance / confidence).max(0.0) + LISTED);
-        }
-    }
-    costs[usize::from(read)] = own;
 }

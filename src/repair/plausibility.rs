@@ -36,7 +36,7 @@ pub fn has_meaningless_sign(split: &Split) -> bool {
 /// Whether a statement of the assembler is an instruction that only later processors have.
 pub fn is_for_65c02(split: &Split) -> bool {
     split.steps(|_| None).any(|(parse_state, placed)| {
-        parse_state.carry.in_assembler && mnemonics::OF_65C02.iter().any(|name| placed.token.glyphs == name.as_bytes())
+        parse_state.carry.in_assembler && mnemonics::OF_65C02.iter().any(|name| placed.token.glyphs[..] == *name.as_bytes())
     })
 }
 
@@ -52,4 +52,14 @@ pub fn has_idle_counter(split: &Split) -> bool {
         })
     };
     (0..tokens.len()).filter(|&start| tokens[start].class.0 == token::FOR).any(is_idle)
+}
+
+/// Whether a loop goes from a constant to the same one.
+pub fn has_idle_loop(split: &Split) -> bool {
+    split.tokens.array_windows().any(|[equals, from, to, limit, after]| {
+        (equals.token.class, to.token.class.0) == (Class::EQUALS, token::TO)
+            && from.token.class.is_constant()
+            && from.token.id == limit.token.id
+            && matches!(after.token.class, Class::EDGE | Class::COLON | Class(token::STEP))
+    })
 }

@@ -19,11 +19,7 @@ use crate::language::token;
 const SIBLING_SPELLING: f32 = 4.0;
 /// What a spelling costs that is the one missing from a numbered family, such as `x1` beside `x2`.
 const MISSING_SIBLING: f32 = -1.5;
-/// What it costs for a whole program never to set a name that it reads.
-const UNSET: f32 = 6.0;
 const MOST_INCOMPLETE: f32 = 0.8;
-/// What a letter costs in DATA that is otherwise all numbers.
-const WORDS_AMONG_NUMBERS: f32 = 6.0;
 
 /// A line longer than this, in bytes, is far beyond the machine's limit, and is left as it is.
 pub const LONGEST_LINE: usize = 1000;
@@ -41,7 +37,7 @@ impl AnalysedLine {
     fn new(text: &str, mut entry: Carry) -> Self {
         let text = if text.len() > LONGEST_LINE { "" } else { text };
         let [as_basic, as_assembler] =
-            [false, true].map(|in_assembler| syntax::check(text, in_assembler).fault.is_none());
+            [false, true].map(|in_assembler| syntax::fault(text, in_assembler).is_none());
         let is_assembler = (as_basic != as_assembler).then_some(as_assembler);
         entry.in_assembler = is_assembler.unwrap_or(entry.in_assembler);
         let mut split = Split::new(text, entry);
@@ -225,9 +221,10 @@ impl ProgramModel {
             nearby_totals,
             line_numbers: &self.line_numbers,
             line_place: self.line_numbers.partition_point(|&other| Some(other) < number),
-            unset: UNSET * (1.0 - self.incompleteness),
+            wholeness: 1.0 - self.incompleteness,
+            reluctance: 1.0,
             memo: Default::default(),
-            words_in_data: WORDS_AMONG_NUMBERS * self.numeric_share(index).powi(3),
+            numeric_data: self.numeric_share(index).powi(3),
             data_has_hex: self.data_has_hex(index),
         }
     }
@@ -254,11 +251,11 @@ impl ProgramModel {
         data.clone().filter(is_numeric).count() as f32 / (data.count() as f32).max(1.0)
     }
 
-    /// What it costs for a line of DATA to have another number of items than those around it all have.
-    pub fn cost_of_shape(&self, index: usize, split: &Split) -> f32 {
+    /// How many more of the lines of DATA around agree on a number of items than have as many as this one.
+    pub fn oddness_of_shape(&self, index: usize, split: &Split) -> f32 {
         const REACH: usize = 2;
         let items = |split: &Split| {
-            let commas = split.tokens.iter().filter(|placed| placed.token.glyphs == b",").count();
+            let commas = split.tokens.iter().filter(|placed| placed.token.glyphs[..] == *b",").count();
             (split.tokens[0].token.class.0 == token::DATA).then_some(commas + 1)
         };
         let Some(own) = items(split) else { return 0.0 };

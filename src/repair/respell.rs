@@ -22,6 +22,7 @@ const INDEPENDENCE: f32 = 0.48;
 /// How much dearer than usual a misreading may be taken to be.
 const UNNOTICED: f32 = 0.5;
 const LEAST_GAIN: f32 = 1.0;
+const ODDITY: f32 = 4.0;
 /// The most that two names gain just by becoming one.
 const MOST_POOLING: f32 = 4.0;
 /// What they gain if one is set and the other not, or one is read and the other not.
@@ -190,10 +191,12 @@ fn best_respelling(
 ) -> Option<(f32, Token)> {
     /// Spellings that fit the marks this much worse are not looked into.
     const HOPELESS: f32 = 25.0;
+    /// The most that one glyph makes a spelling the likelier.
+    const MOST_BY_SPELLING: f32 = 13.0;
     let uses = name.uses.total() as f32;
     let withheld = program.cache_of_spelling(name);
     let cost_of = |spelling: &Token| {
-        program.cost_of_name(spelling, name, &withheld) + spelling.oddity() * uses.powf(INDEPENDENCE)
+        program.cost_of_name(spelling, name, &withheld) + ODDITY * spelling.oddities() * uses.powf(INDEPENDENCE)
     };
     let own_spelling = cost_of(&name.token);
     // A misreading that is never noticed is never counted, so the document's habits can only make one cheaper.
@@ -250,7 +253,9 @@ fn best_respelling(
         let own_fit = fit(glyphs[place]);
         let mut offer = |glyphs: &[Glyph], misreading: f32, each: f32| {
             let token = (misreading < HOPELESS || each < HABITUAL).then(|| respelt(&name.token, glyphs)).flatten();
-            spellings.extend(token.map(|token| (gain_of(&token, misreading, each), token)));
+            let is_worth_pricing =
+                |token: &Token| misreading < MOST_BY_SPELLING || program.lexicon.uses(token).total() > 0;
+            spellings.extend(token.filter(is_worth_pricing).map(|token| (gain_of(&token, misreading, each), token)));
         };
         for glyph in
             glyph::PRINTED.filter(|&glyph| glyph != glyphs[place] && (is_name_byte(glyph) || b"%$".contains(&glyph)))
@@ -283,5 +288,5 @@ fn respelt(name: &Token, glyphs: &[Glyph]) -> Option<Token> {
     let is_alike = token.class.is_variable() && token.class.is_array() == name.class.is_array();
     // Whether a name is a string's is for the lines that use it to say, but none of them can be the first to say so.
     let loses_dollar = matches!(name.class, Class::STRING_VARIABLE | Class::STRING_ARRAY) && token.class != name.class;
-    (is_alike && !loses_dollar && token.glyphs == glyphs).then_some(token)
+    (is_alike && !loses_dollar && token.glyphs[..] == *glyphs).then_some(token)
 }

@@ -6,49 +6,20 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::cache_model::{Odds, Predictor, cost_of};
+use super::costs::Cost;
 use super::features;
 use super::glyph::Glyph;
 use super::group::Group;
 use super::lexicon::{Lexicon, Uses};
 use super::parse_state::{Frame, Kind, Letters, ParseState, Role};
 use super::token::{Class, Token};
-use crate::language::keywords::flag;
+use crate::language::keywords::{Usage, flag};
 use crate::language::token;
 
-/// Programs have many names, so one more costs this much less than its spelling.
-const NEW_NAME_RELIEF: f32 = 3.0;
 /// Added to the uses of each class of name, for the names yet to come.
 const UNSEEN_USES: f32 = 6.0;
-/// The share of the cost of never being set that a resident integer bears.
-const UNSET_RESIDENT: f32 = 0.6;
-/// What it costs for a name never to be read.
-const UNREAD: f32 = 2.0;
-/// The share of the cost of never being set that is paid back to the reading that sets a name.
-const SETTING_AT_LAST: f32 = 0.7;
-const DEFINED_TWICE: f32 = 5.0;
-/// What it costs for padding not to be 0, and what more if it is one other digit, which a worn 0 so easily becomes.
-const ODD_PADDING: f32 = 4.0;
-const DIGIT_AS_PADDING: f32 = 4.0;
-/// What it costs for an address to be in decimal, and what more if it is the user's zero page but for its first mark.
-const DECIMAL_ADDRESS: f32 = 3.0;
-const ALL_BUT_ZERO_PAGE: f32 = 4.0;
-/// Authors keep to one case for mnemonics more strictly than a scan of their program shows.
-const LOYALTY_TO_CASE: f32 = 2.0;
-const IDLE_ARITHMETIC: f32 = 8.0;
-const FIXED_SUBSCRIPT: f32 = 2.0;
-const MIXED_CASES: f32 = 3.0;
-/// The share of constants that follow no pattern.
-const ODD_CONSTANTS: f32 = 0.3;
-/// Inside loops, the share of variables that are the loops' own.
-const COUNTERS_IN_SUBSCRIPTS: f32 = 0.5;
-const COUNTERS_ELSEWHERE: f32 = 0.15;
-/// How much less likely a name is straight after itself in a list.
-const SAME_ARGUMENT_TWICE: f32 = 0.004;
-const SAME_ITEM_TWICE: f32 = 0.2;
 const DEAREST_CLASS: f32 = 17.0;
-/// The share of tokens whose class within its group owes nothing to their place.
-const ODD_CLASSES: f32 = 0.2;
-/// The least chance of a class among those, and of a group where the grammar always allows it.
+/// The least chance of a class that owes nothing to its place, and of a group where the grammar always allows it.
 const RAREST_CLASS: f32 = 0.005;
 const RAREST_GROUP: f32 = 0.005;
 
@@ -68,11 +39,13 @@ pub struct Scorer<'a> {
     pub line_numbers: &'a [u16],
     /// The place of this line among them.
     pub line_place: usize,
-    /// What it costs for a name never to be set.
-    pub unset: f32,
-    /// What it costs for DATA here to have anything but numbers.
-    pub words_in_data: f32,
+    /// From 1 for a whole program to 0 for a fragment, in which a name that is never set means nothing.
+    pub wholeness: f32,
+    /// From 0 to 1: how surely DATA here has nothing but numbers.
+    pub numeric_data: f32,
     pub data_has_hex: bool,
+    /// The share of its reluctance to change a token that the search is to show.
+    pub reluctance: f32,
     pub memo: RefCell<Memo>,
 }
 
@@ -132,12 +105,10 @@ impl<'a> Scorer<'a> {
             };
         }
         let cost = if token.class.is_mnemonic() {
-            LOYALTY_TO_CASE
-                * self.predictor.cost_of_answer(&features::mnemonic_case(), token.glyphs[0].is_ascii_lowercase())
+            let is_small = token.glyphs[0].is_ascii_lowercase();
+            Cost::MoreForMnemonicCase.on(self.predictor.cost_of_answer(&features::mnemonic_case(), is_small))
         } else {
-            // LIST never abbreviates, though people do.
-            let is_abbreviated = token.class.keyword().is_some() && token.glyphs.ends_with(b".");
-            if is_abbreviated { 5.0 } else { 0.0 }
+            Cost::Abbreviated.when(token.class.keyword().is_some() && token.glyphs.ends_with(b"."))
         };
         TokenPrior { read: cost, set: cost, defined: cost, counter: cost, ..TokenPrior::default() }
     }
@@ -149,8 +120,8 @@ impl<'a> Scorer<'a> {
         let all = self.lexicon.uses(token);
         let elsewhere = all.less(own);
         let sharers = (elsewhere.total() + own.total().max(1)) as f32;
-        let share = (spelling - NEW_NAME_RELIEF) / sharers;
-        let share = share + token.oddity() / 2.0;
+        let share = (spelling + Cost::NewName.weight()) / sharers;
+        let share = share + Cost::OddName.times(token.oddities());
         let in_program = sharers / (self.lexicon.total_like(token) as f32 + UNSEEN_USES);
         let nearby = self.nearby.get(&token.id).copied().unwrap_or(0.0);
         let nearby_total = self.nearby_totals.get(&token.class.0).copied().unwrap_or(0.0);
@@ -159,8 +130,8 @@ impl<'a> Scorer<'a> {
 
         let is_set = elsewhere.sets > 0 || (own.sets > 0 && own.total() > 1);
         let is_read = elsewhere.reads > 0 || (own.reads > 0 && own.total() > 1);
-        let unset = if token.is_resident() { self.unset * UNSET_RESIDENT } else { self.unset };
-        let unread = if token.is_resident() { 0.5 } else { UNREAD };
+        let unset = if token.is_resident() { Cost::UnsetResident } else { Cost::Unset }.times(self.wholeness);
+        let unread = if token.is_resident() { Cost::UnreadResident } else { Cost::Unread }.weight();
         let read = match (is_set, is_read) {
             (false, _) => (unset + unset / sharers) / 2.0,
             (true, false) => -unread,
@@ -168,11 +139,11 @@ impl<'a> Scorer<'a> {
         };
         let set = match (is_set, is_read) {
             (_, false) => unread / sharers,
-            (false, true) if token.free_glyphs().len() > 1 => -unset * SETTING_AT_LAST,
+            (false, true) if token.free_glyphs().len() > 1 && !token.is_resident() => Cost::SetAtLast.times(self.wholeness),
             (false, true) => 0.0,
             (true, true) => 0.0,
         };
-        let again = if elsewhere.definitions > 0 { DEFINED_TWICE } else { 0.0 };
+        let again = Cost::DefinedTwice.when(elsewhere.definitions > 0);
         let arity = self.lexicon.arity(token);
         TokenPrior {
             chance,
@@ -186,11 +157,15 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    pub fn is_used_elsewhere(&self, name: &Token) -> bool {
+        self.lexicon.uses(name).total() > self.own.get(&name.id).map_or(0, |own| own.total())
+    }
+
     fn chance_as_line(&self, token: &Token, spelt: f32) -> f32 {
         /// Half of all jumps stay within this many lines.
         const NEAR: usize = 12;
         let Some(place) = token.value().and_then(|value| self.line_numbers.binary_search(&value).ok()) else {
-            return spelt * (-self.unset * 0.6).exp();
+            return spelt * (-Cost::NoSuchLine.times(self.wholeness)).exp();
         };
         let near = if place.abs_diff(self.line_place) <= NEAR { 0.25 / NEAR as f32 } else { 0.0 };
         near + 0.5 / self.line_numbers.len() as f32
@@ -203,15 +178,16 @@ impl<'a> Scorer<'a> {
 
     /// The cost of a token beyond that of its class.
     pub fn cost_of_word(&self, parse_state: &ParseState, token: &Token, prior: &TokenPrior) -> f32 {
-        let idleness = IDLE_ARITHMETIC * f32::from(is_idle(parse_state, token));
+        let idleness = Cost::IdleArithmetic.when(is_idle(parse_state, token));
         if !token.class.is_name() && !token.class.is_constant() {
-            return prior.read + idleness;
+            return prior.read + idleness + Cost::ComparisonAsArgument.when(compares_in_argument(parse_state, token));
         }
         let is_line = token.class == Class::NUMBER && parse_state.wants_line_number();
         let base = if is_line { prior.chance_as_line } else { prior.chance };
         let mut chance = self.predictor.odds(&features::word(parse_state, token.class)).chance(token.into(), base);
         if token.class.is_constant() && !is_line {
-            chance += (prior.flat - chance) * ODD_CONSTANTS;
+            let is_code = matches!(parse_state.classes[0].0, token::GCOL | token::MODE | token::PLOT | token::COLOUR);
+            chance += (prior.flat - chance) * if is_code { Cost::ChanceOfOddCode } else { Cost::ChanceOfOddConstant }.chance();
             if token.is_large() {
                 /// Where this share of constants are more than a byte, that is no oddity.
                 const COMMON: f32 = 0.1;
@@ -224,28 +200,29 @@ impl<'a> Scorer<'a> {
             let loops = parse_state.carry.loops.iter().filter(|&&id| id != 0);
             let share = f32::from(parse_state.carry.loops.contains(&token.id)) / loops.count() as f32;
             chance += (share - chance)
-                * if parse_state.frame().head.is_array() { COUNTERS_IN_SUBSCRIPTS } else { COUNTERS_ELSEWHERE };
+                * if parse_state.frame().head.is_array() { Cost::ChanceOfCounterInSubscript } else { Cost::ChanceOfCounter }.chance();
         }
         let open_loop = parse_state.carry.loops[0];
         if parse_state.role == Role::Target && parse_state.statement().0 == token::NEXT && open_loop != 0 {
-            const USUALLY: f32 = 0.95;
-            chance = chance * (1.0 - USUALLY) + if token.id == open_loop { USUALLY } else { 0.0 };
+            let otherwise = Cost::ChanceOfOtherNext.chance();
+            chance = chance * otherwise + if token.id == open_loop { 1.0 - otherwise } else { 0.0 };
         }
-        if token.class.is_name() && parse_state.classes[0] == Class::COMMA && parse_state.ids[1] == token.id {
-            chance *= if parse_state.frame().head.is_routine() { SAME_ARGUMENT_TWICE } else { SAME_ITEM_TWICE };
-        }
+        let is_repeated = token.class.is_name() && parse_state.classes[0] == Class::COMMA && parse_state.ids[1] == token.id;
+        let repeat = if parse_state.frame().head.is_routine() { Cost::SameArgumentTwice } else { Cost::SameItemTwice };
+        let choice = cost_of(chance) * (1.0 + Cost::MoreForNames.when(token.class.is_name()));
         let usage = match parse_state.sets() {
             true if parse_state.defines() => prior.defined,
             true if parse_state.classes[0].0 == token::FOR => prior.set.min(prior.counter),
             true => prior.set,
             false => prior.read,
         };
-        (cost_of(chance) + usage).max(0.0)
+        (choice + usage).max(0.0) + repeat.when(is_repeated)
             + idleness
             + cost_as_address(parse_state, token)
             + cost_as_padding(parse_state, token)
-            + FIXED_SUBSCRIPT * f32::from(is_fixed_subscript(parse_state, token))
-            + MIXED_CASES * f32::from(mixes_cases(parse_state, token))
+            + Cost::CounterInUse.when(parse_state.classes[0].0 == token::FOR && open_loop == token.id)
+            + Cost::FixedSubscript.when(is_fixed_subscript(parse_state, token))
+            + Cost::MixedCases.when(mixes_cases(parse_state, token))
     }
 
     pub fn cost_of_gap(&self, parse_state: &ParseState, next: Class, has_gap: bool) -> f32 {
@@ -286,6 +263,12 @@ fn is_idle(parse_state: &ParseState, token: &Token) -> bool {
     }
 }
 
+fn compares_in_argument(parse_state: &ParseState, token: &Token) -> bool {
+    let head = parse_state.frame().head;
+    let takes_number = head.is_array() || head.keyword().is_some_and(|it| it.usage == Usage::Function);
+    token.class == Class::EQUALS && parse_state.depth > 0 && (takes_number || head == Class::RND_OF)
+}
+
 /// Whether an array's first subscript starts with a digit, inside a loop whose variable is more likely.
 fn is_fixed_subscript(parse_state: &ParseState, token: &Token) -> bool {
     parse_state.carry.loops[0] != 0 && parse_state.classes[0].is_array() && matches!(token.glyphs[..], [b'1'..=b'9'])
@@ -312,8 +295,8 @@ fn cost_as_padding(parse_state: &ParseState, token: &Token) -> f32 {
     };
     match token.glyphs[..] {
         _ if !is_padding || token.id == *ZERO => 0.0,
-        [b'1'..=b'9'] => ODD_PADDING + DIGIT_AS_PADDING,
-        _ => ODD_PADDING,
+        [b'1'..=b'9'] => Cost::OddPadding.weight() + Cost::DigitAsPadding.weight(),
+        _ => Cost::OddPadding.weight(),
     }
 }
 
@@ -327,8 +310,8 @@ fn cost_as_address(parse_state: &ParseState, token: &Token) -> f32 {
     let is_offset = matches!(last, Class::QUERY | Class::PLING) && parse_state.classes[1].is_variable();
     match token.glyphs[..] {
         _ if !(takes_address && token.class == Class::NUMBER && token.is_large()) => 0.0,
-        [_, b'7' | b'8', _] if !is_offset => DECIMAL_ADDRESS + ALL_BUT_ZERO_PAGE,
-        _ => DECIMAL_ADDRESS,
+        [_, b'7' | b'8', _] if !is_offset => Cost::DecimalAddress.weight() + Cost::AllButZeroPage.weight(),
+        _ => Cost::DecimalAddress.weight(),
     }
 }
 
@@ -378,7 +361,7 @@ impl ClassCosts<'_> {
             anywhere + RAREST_CLASS
         });
         let here = odds.chance(class.0.into(), ANY_CLASS);
-        of_group * (here + (anywhere - here) * ODD_CLASSES)
+        of_group * (here + (anywhere - here) * Cost::ChanceOfOddClass.chance())
     }
 
     fn chance_of_group(&self, group: Group) -> f32 {

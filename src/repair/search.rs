@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use super::candidates::{self, Candidate, Wanted};
 use super::channel;
-use super::emission_costs::EmissionCosts;
+use super::costs::Cost;
+use super::emission_costs::{EmissionCosts, LEAST_CHANGE};
 use super::features;
 use super::glyph::{self, Glyph};
 use super::lattice::{Lattice, Spacing, State};
@@ -18,22 +19,10 @@ use super::trie::COMMANDS;
 const SUPPLY_MARGIN: f32 = 2.0;
 /// About the least that a reading pays for each mark.
 const LEAST_PER_MARK: f32 = 0.7;
-/// What it costs, beyond the misreading, to supply a sign and to drop a mark.
-const RELUCTANCE_TO_SUPPLY: f32 = 3.5;
-const RELUCTANCE_TO_DROP: f32 = 2.0;
 /// A word covers several marks, so its misreadings may exceed the beam by this much.
 const WORD_SLACK: f32 = 4.0;
-/// What it costs for a space to be lost between words, and to be added in DATA, in other text, and between letters of DATA.
-const LOST_SPACE: f32 = 4.0;
-const FALSE_SPACE_IN_DATA: f32 = 4.0;
-const FALSE_SPACE_IN_TEXT: f32 = 6.0;
-const FALSE_SPACE_AMONG_LETTERS: f32 = 7.0;
 /// How much dearer than the plainest reading of a mark in text another may be.
 const LETTER_BEAM: f32 = 8.0;
-/// What a change to text costs, beyond the misreading, when the mark is out of place and when it is not.
-const SLIGHT_CAUTION: f32 = 0.5;
-const GREAT_CAUTION: f32 = 4.0;
-const CAUTION_IN_REMARKS: f32 = 6.0;
 
 /// The signs that may be supplied where the scan has no mark at all.
 static LOSABLE: LazyLock<Vec<Token>> = LazyLock::new(|| {
@@ -42,8 +31,6 @@ static LOSABLE: LazyLock<Vec<Token>> = LazyLock::new(|| {
     signs.map(|(class, spelling)| Token::new(class, spelling.as_bytes())).collect()
 });
 const MOST_SUPPLIED: u8 = 2;
-/// What it costs for a line to start or end on the other side of the assembler's brackets from its neighbour.
-const ASSEMBLER_MISMATCH: f32 = 7.0;
 
 /// How hard to look.
 #[derive(Clone, Copy)]
@@ -54,6 +41,8 @@ pub struct Beam {
     pub size: usize,
     /// How much more than usual the misreadings in one word may cost.
     pub reach: f32,
+    /// How much dearer than the best a whole reading may be.
+    pub margin: f32,
 }
 
 /// What the lines on either side expect.
@@ -72,7 +61,7 @@ struct Search<'a> {
 
 pub fn search(emissions: &EmissionCosts, scorer: &Scorer, neighbours: Neighbours, beam: Beam) -> Lattice {
     let entry = neighbours.entry;
-    let starts = [(entry, 0.0), (Carry { in_assembler: !entry.in_assembler, ..entry }, ASSEMBLER_MISMATCH)];
+    let starts = [(entry, 0.0), (Carry { in_assembler: !entry.in_assembler, ..entry }, Cost::AssemblerMismatch.weight())];
     let mut search = Search { emissions, scorer, beam, lattice: Lattice::new(emissions.marks.len(), &starts) };
     for at in 0..=emissions.marks.len() {
         let limit = search.limit(at);
@@ -133,13 +122,13 @@ impl<'a> Search<'a> {
         let leaves_space = self.has_gap(&state) || state.at == emissions.marks.len();
         let loss = |glyph: Glyph| {
             let reluctance = match (glyph, leaves_space) {
-                (b'"', true) => 0.0,
-                (b',', true) if state.last.is_ascii_digit() => 0.0,
-                (b'"', false) => RELUCTANCE_TO_SUPPLY / 3.0,
-                (_, true) => RELUCTANCE_TO_SUPPLY * 2.0 / 3.0,
-                (_, false) => RELUCTANCE_TO_SUPPLY,
+                (b'"', true) => Cost::SuppliedQuoteInGap,
+                (b',', true) if state.last.is_ascii_digit() => Cost::SuppliedCommaInGap,
+                (b'"', false) => Cost::SuppliedQuote,
+                (_, true) => Cost::SuppliedInGap,
+                (_, false) => Cost::SuppliedSign,
             };
-            (emissions.cost_of_loss(state.at, state.last, glyph) + reluctance - 0.5).max(0.5)
+            (emissions.cost_of_loss(state.at, state.last, glyph) + reluctance.weight()).max(LEAST_CHANGE)
         };
         let supplied =
             |parse_state, last| State { parse_state, last, supplied: state.supplied + 1, owes_gap: false, ..state };
@@ -196,9 +185,10 @@ impl<'a> Search<'a> {
             let is_padded = letters.script == Script::Data
                 && matches!(letters.recent.to_le_bytes(), [b'0', b',' | 0, ..])
                 && next.is_some_and(|glyph| glyph.is_ascii_digit());
-            let oddity = scorer.words_in_data * (f32::from(is_odd) + f32::from(is_padded) / 2.0);
-            oddity
-                + if has_gap && letters.heeds_gap_before(next) { close(Some(b' ')) + spaced(next) } else { close(next) }
+            let oddity = scorer.numeric_data * (Cost::WordInData.when(is_odd) + Cost::PaddedDatum.when(is_padded));
+            let spelling =
+                if has_gap && letters.heeds_gap_before(next) { close(Some(b' ')) + spaced(next) } else { close(next) };
+            oddity + if letters.script == Script::Data { spelling } else { Cost::MoreForMessages.on(spelling) }
         }
     }
 
@@ -237,7 +227,7 @@ impl<'a> Search<'a> {
         for (node, _) in in_code {
             let (state, so_far) = self.node(node);
             let next = State { at: at + 1, supplied: 0, owes_gap: state.owes_gap || self.has_gap(&state), ..state };
-            let cost = so_far + self.emissions.spots[at].stray + RELUCTANCE_TO_DROP;
+            let cost = so_far + self.emissions.spots[at].stray + Cost::DroppedMark.weight();
             if cost < self.limit(at + 1) {
                 self.lattice.link(node, Spacing::Nothing, &[], next, cost);
             }
@@ -281,8 +271,8 @@ impl<'a> Search<'a> {
     }
 
     fn spacing(&self, state: &State, token: &Token) -> (Spacing, f32) {
-        /// The cost of a gap, or none, of which the scan says nothing.
-        const EITHER_WAY: f32 = 0.4;
+        /// A gap that costs less than this is the usual thing.
+        const USUAL: f32 = 0.4;
         let has_gap = self.has_gap(state);
         if state.parse_state.classes[0] == Class::EDGE {
             return (Spacing::Nothing, 0.0);
@@ -292,26 +282,26 @@ impl<'a> Search<'a> {
         }
         let is_unseen = state.supplied > 0 || state.owes_gap || self.emissions.spots[state.at].row_break.is_some();
         if !has_gap && split::would_merge(&state.parse_state, token) {
-            let lost = self.emissions.cost_of_space(LOST_SPACE)
+            let lost = self.emissions.cost_of_space(Cost::LostSpace)
                 + self.scorer.cost_of_gap(&state.parse_state, token.class, true);
-            return (Spacing::OneSpace, if is_unseen { 1.0 } else { lost });
+            return (Spacing::OneSpace, if is_unseen { Cost::UnseenSpace.weight() } else { lost });
         }
         let falls_short = self.emissions.spots[state.at].row_break.is_some_and(|row_break| row_break.falls_short);
-        let is_usual = || self.scorer.cost_of_gap(&state.parse_state, token.class, true) < EITHER_WAY;
+        let is_usual = || self.scorer.cost_of_gap(&state.parse_state, token.class, true) < USUAL;
         let parts_mnemonic = || {
             state.parse_state.classes[0].is_mnemonic()
                 && token.class.is_register()
-                && self.scorer.cost_of_gap(&state.parse_state, Class::VARIABLE, true) < EITHER_WAY / 2.0
+                && self.scorer.cost_of_gap(&state.parse_state, Class::VARIABLE, true) < USUAL / 2.0
         };
         let spacing = match has_gap {
-            false if parts_mnemonic() => return (Spacing::OneSpace, 1.0),
+            false if parts_mnemonic() => return (Spacing::OneSpace, Cost::SpaceAfterMnemonic.weight()),
             true => Spacing::AsScanned,
             false if (state.owes_gap || falls_short) && is_usual() => Spacing::OneSpace,
             false => Spacing::Nothing,
         };
         (
             spacing,
-            if is_unseen { EITHER_WAY } else { self.scorer.cost_of_gap(&state.parse_state, token.class, has_gap) },
+            if is_unseen { Cost::UnseenGap.weight() } else { self.scorer.cost_of_gap(&state.parse_state, token.class, has_gap) },
         )
     }
 
@@ -322,15 +312,15 @@ impl<'a> Search<'a> {
             let may_be_false = mark.gap.len() == 1 && state.last.is_ascii_alphanumeric() && mark.glyph != b'"';
             let parts_words = state.last.is_ascii_alphabetic() && mark.glyph.is_ascii_alphabetic();
             let usual = match script {
-                Script::Data if parts_words => FALSE_SPACE_AMONG_LETTERS,
-                Script::Data => FALSE_SPACE_IN_DATA,
-                _ => FALSE_SPACE_IN_TEXT,
+                Script::Data if parts_words => Cost::FalseSpaceAmongLetters,
+                Script::Data => Cost::FalseSpaceInData,
+                _ => Cost::FalseSpaceInText,
             };
             let dropped = (false, Spacing::Nothing, self.emissions.cost_of_space(usual));
             return [Some((true, Spacing::AsScanned, 0.0)), may_be_false.then_some(dropped)];
         }
         let row_break = self.emissions.spots[state.at].row_break.filter(|_| state.supplied == 0);
-        let added = row_break.map(|row_break| (true, Spacing::OneSpace, if row_break.falls_short { 0.0 } else { 3.0 }));
+        let added = row_break.map(|row_break| (true, Spacing::OneSpace, Cost::SpaceAfterFullRow.when(!row_break.falls_short)));
         [Some((false, Spacing::Nothing, 0.0)), added]
     }
 
@@ -378,7 +368,7 @@ impl<'a> Search<'a> {
                 Class::LETTER,
                 choice.glyph,
                 choice.marks,
-                choice.cost + f32::from(is_changed) * doubt * caution,
+                choice.cost + f32::from(is_changed) * doubt * caution.weight(),
             ));
         }
         if let Some((class, glyph)) = closer {
@@ -389,7 +379,7 @@ impl<'a> Search<'a> {
         let limits = [1, 2].map(|marks| self.limit((state.at + marks).min(emissions.marks.len())));
         // A rival within a text has nothing to gain later, beyond its next few glyphs.
         let letter_limit = so_far + steps.first().map_or(0.0, |step| step.3) + LETTER_BEAM;
-        steps.retain(|step| step.0 != Class::LETTER || caution < GREAT_CAUTION || so_far + step.3 <= letter_limit);
+        steps.retain(|step| step.0 != Class::LETTER || caution == Cost::ChangedOddMark || so_far + step.3 <= letter_limit);
         for (has_gap, spacing, spacing_cost) in self.text_spacings(&state, letters.script).into_iter().flatten() {
             let mut cost_of = self.text_costs(&state, letters, has_gap);
             for &(class, glyph, marks, misreading) in &steps {
@@ -408,7 +398,7 @@ impl<'a> Search<'a> {
             }
         }
         let is_decoration = letters.script == Script::Quoted && emissions.glyphs[state.at] == b'*';
-        let cost = so_far + spot.stray + caution + GREAT_CAUTION * f32::from(is_decoration);
+        let cost = so_far + spot.stray + caution.weight() + Cost::DroppedStar.when(is_decoration);
         let keeps_a_gap =
             !self.has_gap(&state) || emissions.marks.get(state.at + 1).is_none_or(|next| next.follows_gap());
         if cost < limits[0] && keeps_a_gap {
@@ -417,20 +407,19 @@ impl<'a> Search<'a> {
     }
 
     fn finish(&mut self, node: usize, next_is_assembler: Option<bool>) {
-        const UNCLOSED_STRING: f32 = 16.0;
         let (state, so_far) = self.node(node);
         let ending = match state.parse_state.text {
-            Some(letters) if letters.script == Script::Quoted => UNCLOSED_STRING,
+            Some(letters) if letters.script == Script::Quoted => Cost::UnclosedString.weight(),
             Some(letters) => self.text_costs(&state, letters, false)(None),
             None => self.scorer.class_costs(&state.parse_state).cost(Class::EDGE),
         };
         let is_at_odds = next_is_assembler.is_some_and(|next| next != state.parse_state.carry.in_assembler);
-        self.lattice.end(node, so_far + ending + if is_at_odds { ASSEMBLER_MISMATCH } else { 0.0 });
+        self.lattice.end(node, so_far + ending + Cost::AssemblerMismatch.when(is_at_odds));
     }
 }
 
 /// Nothing checks a change to mere words, so it has to be the more convincing, unless the mark is plainly out of place.
-fn caution_in_text(emissions: &EmissionCosts, at: usize, script: Script, has_hex: bool) -> f32 {
+fn caution_in_text(emissions: &EmissionCosts, at: usize, script: Script, has_hex: bool) -> Cost {
     let mark = emissions.glyphs[at];
     let is_beside = |other: usize, second: usize| {
         !emissions.follows_gap(second) && emissions.glyphs.get(other).is_some_and(u8::is_ascii_alphabetic)
@@ -442,11 +431,10 @@ fn caution_in_text(emissions: &EmissionCosts, at: usize, script: Script, has_hex
         Script::Data | Script::Command => !b"0123456789,.".contains(&mark),
         _ => glyph::is_stranger(mark) || (b"01".contains(&mark) && is_in_word),
     };
-    if is_out_of_place {
-        SLIGHT_CAUTION
-    } else if matches!(script, Script::Remark) {
-        CAUTION_IN_REMARKS
-    } else {
-        GREAT_CAUTION
+    match script {
+        _ if is_out_of_place => Cost::ChangedOddMark,
+        Script::Remark => Cost::ChangedRemark,
+        Script::Data | Script::Command => Cost::ChangedDatum,
+        _ => Cost::ChangedMessage,
     }
 }

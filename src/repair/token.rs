@@ -2,6 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use smallvec::SmallVec;
+
 use super::glyph::Glyph;
 use crate::language::keywords::{self, KEYWORDS, Keyword};
 use crate::language::mnemonics::MNEMONICS;
@@ -117,10 +119,13 @@ impl Class {
     }
 }
 
+/// The search makes millions of these, nearly all short.
+pub type Glyphs = SmallVec<[Glyph; 16]>;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
     pub class: Class,
-    pub glyphs: Vec<Glyph>,
+    pub glyphs: Glyphs,
     /// The same for tokens that mean the same.
     pub id: u32,
 }
@@ -130,7 +135,7 @@ impl Token {
         let is_open = class.is_name() || class.is_constant() || matches!(class, Class::LETTER | Class::OTHER);
         let mut hasher = rustc_hash::FxHasher::default();
         (class, glyphs).hash(&mut hasher);
-        Self { class, glyphs: glyphs.to_vec(), id: if is_open { hasher.finish() as u32 } else { class.0.into() } }
+        Self { class, glyphs: Glyphs::from_slice(glyphs), id: if is_open { hasher.finish() as u32 } else { class.0.into() } }
     }
 
     /// A variable or array, of the class that its last glyphs give it.
@@ -169,14 +174,13 @@ impl Token {
         matches!(self.glyphs[..], [b'@'..=b'Z', b'%'])
     }
 
-    /// What a name costs for what OCR often puts in names and people seldom do: pound signs, and a 0 or 1 in a word.
-    pub fn oddity(&self) -> f32 {
-        const COST: f32 = 4.0;
+    /// How often a name has what OCR often puts in names and people seldom do: a pound sign, or a 0 or 1 in a word.
+    pub fn oddities(&self) -> f32 {
         let pounds = self.glyphs.iter().filter(|&&glyph| glyph == crate::language::notation::POUND);
         let is_amid_word = |three: &&[Glyph]| {
             matches!(three, [b'a'..=b'z', b'0' | b'1', b'a'..=b'z'] | [b'A'..=b'Z', b'0', b'A'..=b'Z'])
         };
-        COST * (pounds.count() + self.glyphs.windows(3).filter(is_amid_word).count()) as f32
+        (pounds.count() + self.glyphs.windows(3).filter(is_amid_word).count()) as f32
     }
 
     pub fn text(&self) -> String {

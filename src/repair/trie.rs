@@ -92,13 +92,16 @@ impl Trie {
             }
             let most = (allowance(matched + 1) + wanted.reach).min(wanted.budget);
             let across = if at > start { cost + emissions.cost_of_gap_within(at) } else { cost };
+            let may_lose = cost + emissions.least_loss(at) < most;
             for &(glyph, child) in &self.nodes[node].children {
                 let mut step = |taken: usize, cost: f32| {
                     if cost < most {
                         walkers.push(Walker { node: child, at: at + taken, matched: matched + 1, last: glyph, cost });
                     }
                 };
-                step(0, cost + emissions.cost_of_loss(at, last, glyph));
+                if may_lose {
+                    step(0, cost + emissions.cost_of_loss(at, last, glyph));
+                }
                 if let Some(spot) = emissions.spots.get(at) {
                     step(1, across + spot.single[usize::from(glyph)]);
                     step(2, across + spot.double[usize::from(glyph)]);

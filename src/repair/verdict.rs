@@ -7,28 +7,20 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::as_written::AsWritten;
 use super::changes::word_changes;
-use super::channel::Channel;
-use super::confidence::Signs;
 use super::context::NoisyLine;
-use super::glyph::{self, Glyph};
+use super::costs::Cost;
+use super::habits::Habits;
 use super::lattice::Path;
 use super::look_alikes::Likeness;
-use super::parse_state::{Carry, ParseState, Script};
+use super::parse_state::{Carry, Script};
 use super::program_model::ProgramModel;
 use super::reason::Reason;
 use super::split::{Placed, Split};
 use super::token::Class;
 use super::warrant;
 use super::{observed, plausibility, syntax};
-use crate::language::{notation, token};
+use crate::language::notation;
 
-/// What a whole line costs for each thing that is amiss with it.
-const FAULTY: f32 = 5.0;
-const ODD: f32 = 2.5;
-const STRANGE_COMMAND: f32 = 5.0;
-const IDLE_COUNTER: f32 = 2.5;
-/// Costs are divided by this before they become chances.
-const TEMPERATURE: f32 = 1.3;
 /// How much a doubt about a message's words counts, beside one about code.
 const WORDS_MATTER: f32 = 0.1;
 /// The share of its doubt that a sound line keeps in a text that shows no damage.
@@ -78,7 +70,7 @@ pub struct Readings {
     /// None if the line is neither changed nor doubted.
     pub reason: Option<Reason>,
     #[cfg(feature = "workshop")]
-    pub(super) signs: Signs,
+    pub(super) signs: Option<super::confidence::Signs>,
 }
 
 impl Readings {
@@ -89,7 +81,7 @@ impl Readings {
             doubt,
             reason,
             #[cfg(feature = "workshop")]
-            signs: Signs::default(),
+            signs: None,
         }
     }
 
@@ -126,9 +118,10 @@ impl Readings {
 }
 
 pub struct Ranked {
-    text: String,
-    cost: f32,
-    split: Split,
+    pub text: String,
+    pub cost: f32,
+    pub dearest_step: f32,
+    pub split: Split,
     pub fault: Option<String>,
 }
 
@@ -137,11 +130,12 @@ pub struct Case<'a> {
     pub line: &'a NoisyLine,
     pub index: usize,
     pub program: &'a ProgramModel,
-    pub channel: &'a Channel,
+    pub habits: &'a Habits,
     pub as_written: &'a AsWritten,
     pub is_scan: bool,
-    /// The share of its lines that are not BASIC as they were scanned.
-    pub noise: f32,
+    /// The line is BASIC as it was scanned.
+    pub was_sound: bool,
+    pub reluctance: f32,
     pub near_respellings: &'a FxHashMap<u32, f32>,
 }
 
@@ -165,30 +159,31 @@ pub fn signature(split: &Split, with_words: bool) -> u64 {
 }
 
 impl Case<'_> {
-    fn weigh(&self, Path { text, cost, entry }: Path) -> Ranked {
+    fn weigh(&self, Path { text, cost, entry, dearest_step }: Path) -> Ranked {
         let split = Split::new(&text, entry);
-        let syntax::Syntax { fault, is_odd } = syntax::check(&text, entry.in_assembler);
-        let penalties = [
-            (fault.is_some(), FAULTY),
-            (is_odd, ODD),
-            (plausibility::has_meaningless_sign(&split), FAULTY),
-            (plausibility::has_strange_command(&split), STRANGE_COMMAND),
-            (plausibility::has_idle_counter(&split), IDLE_COUNTER),
-        ];
-        let penalty: f32 = penalties.iter().map(|&(applies, penalty)| f32::from(applies) * penalty).sum();
-        let cost = cost + penalty + self.program.cost_of_shape(self.index, &split);
-        Ranked { text, cost, split, fault }
+        let fault = syntax::fault(&text, entry.in_assembler);
+        let is_changed = observed::glyphs(&text) != observed::glyphs(&self.line.scanned);
+        let on_page = !self.line.evidence.sightings.is_empty();
+        let cost = cost
+            + Cost::Faulty.when(fault.is_some())
+            + Cost::MeaninglessSign.when(plausibility::has_meaningless_sign(&split))
+            + Cost::StrangeCommand.when(plausibility::has_strange_command(&split))
+            + Cost::IdleCounter.when(plausibility::has_idle_counter(&split))
+            + Cost::IdleLoop.when(plausibility::has_idle_loop(&split))
+            + Cost::OtherCountOfData.times(self.program.oddness_of_shape(self.index, &split))
+            + self.reluctance * Cost::ChangedSoundLine.when(is_changed && self.was_sound)
+            + self.reluctance * Cost::ChangedLineOnPage.when(is_changed && on_page);
+        Ranked { text, cost, dearest_step, split, fault }
     }
 
     /// Puts the search's readings before the parser. They come cheapest first.
-    pub fn rank(&self, paths: impl Iterator<Item = Path>) -> Vec<Ranked> {
+    pub fn rank(&self, paths: impl Iterator<Item = Path>, margin: f32) -> Vec<Ranked> {
         const MOST_PATHS: usize = 40;
-        const MARGIN: f32 = 9.0;
         let mut ranked: Vec<Ranked> = Vec::new();
         let mut least = f32::INFINITY;
         let unset = self.names_set_elsewhere();
         for path in paths.take(MOST_PATHS) {
-            if path.cost > least + MARGIN {
+            if path.cost > least + margin {
                 break;
             }
             let keeps_names =
@@ -204,10 +199,16 @@ impl Case<'_> {
         ranked
     }
 
+    /// Whether a line is worth a second and wider search.
+    pub fn is_baffling(&self, ranked: &[Ranked]) -> bool {
+        const MUCH_MISREAD: f32 = 14.0;
+        ranked.first().is_none_or(|best| best.fault.is_some() || self.misreading(best) > MUCH_MISREAD)
+    }
+
     /// Where a sound line reads names that are presumably set in a part of the program that is not in hand.
     fn names_set_elsewhere(&self) -> Vec<Range<usize>> {
         let text = &self.line.scanned;
-        if !self.program.is_part || !syntax::is_sound(text) {
+        if !self.program.is_part || !self.was_sound {
             return Vec::new();
         }
         let (split, marks) = (Split::new(text, self.program.neighbours(self.index).entry), observed::marks(text));
@@ -239,10 +240,10 @@ impl Case<'_> {
     }
 
     fn judge_as_basic_2(&self, ranked: &[Ranked], entry: Carry) -> Readings {
-        let scanned = self.weigh(Path { text: self.line.scanned.clone(), cost: 0.0, entry });
+        let scanned = self.weigh(Path { text: self.line.scanned.clone(), cost: 0.0, entry, dearest_step: 0.0 });
         let ranked = if ranked.is_empty() { std::slice::from_ref(&scanned) } else { ranked };
         let best = &ranked[0];
-        let weights: Vec<f32> = ranked.iter().map(|reading| ((best.cost - reading.cost) / TEMPERATURE).exp()).collect();
+        let weights: Vec<f32> = ranked.iter().map(|reading| ((best.cost - reading.cost) / Cost::Temperature.weight()).exp()).collect();
         let total: f32 = weights.iter().sum();
         let unset: Vec<String> = self.program.unset_names(&best.split).map(|name| name.text()).collect();
         let lost_line = self.lost_line(&best.split);
@@ -301,7 +302,7 @@ impl Case<'_> {
             doubt,
             reason,
             #[cfg(feature = "workshop")]
-            signs,
+            signs: Some(signs),
         }
     }
 
@@ -312,49 +313,10 @@ impl Case<'_> {
         !self.line.evidence.breaks.is_empty() && spaces(&reading.text) > spaces(&self.line.scanned)
     }
 
-    fn signs(&self, ranked: &[Ranked], is_dangling: bool) -> Signs {
-        /// What a mark of code costs in an ordinary line.
-        const ORDINARY: f32 = 1.2;
-        let best = &ranked[0];
-        let code = signature(&best.split, false);
-        let rivals: Vec<f32> =
-            ranked.iter().filter(|rival| signature(&rival.split, false) != code).map(|rival| rival.cost).collect();
-        let pooled = |temperature: f32| rivals.iter().map(|cost| ((best.cost - cost) / temperature).exp()).sum();
-        let is_prose = |parse_state: &ParseState| {
-            parse_state
-                .text
-                .is_some_and(|letters| matches!(letters.script, Script::Quoted | Script::Remark | Script::Comment))
-        };
-        let in_code = best.split.steps(|_| None).filter(|(parse_state, _)| !is_prose(parse_state));
-        let glyphs: Vec<Glyph> = in_code.flat_map(|(_, placed)| placed.token.glyphs.iter().copied()).collect();
-        let words = best.split.tokens.iter().map(|placed| placed.token.glyphs.len()).sum::<usize>() - glyphs.len();
-        let wholeness = (1.0 - self.program.incompleteness).powi(2);
-        let lexicon = &self.program.lexicon;
-        let is_unread = |placed: &Placed| lexicon.uses(&placed.token).reads == 0 && !placed.token.is_resident();
-        let nearness = |placed: &Placed| self.near_respellings.get(&placed.token.id).copied().unwrap_or(0.0);
-        let misreading = self.misreading(best);
-        let (printed, read) = (observed::glyphs(&best.text), observed::glyphs(&self.line.scanned));
-        Signs {
-            rivalry: [pooled(1.0), pooled(3.0)],
-            misreading,
-            is_faulty: best.fault.is_some(),
-            dangling: wholeness * f32::from(is_dangling),
-            unread: wholeness * f32::from(best.split.names().any(is_unread)),
-            respelling: best.split.names().map(nearness).fold(0.0, f32::max),
-            surprise: best.cost - misreading - ORDINARY * (glyphs.len() + 2 * words) as f32,
-            length: glyphs.len(),
-            noise: self.noise,
-            is_data: best.split.tokens[0].token.class.0 == token::DATA,
-            digits: glyphs.iter().filter(|glyph| glyph.is_ascii_digit() && !self.line.evidence.on_grid).count(),
-            ending_is_supplied: printed.last() == Some(&b'"')
-                && !read.last().is_some_and(|&last| last == b'"' || glyph::is_stranger(last)),
-        }
-    }
-
     /// The cost of the misreadings that a reading supposes.
-    pub fn misreading(&self, reading: &Ranked) -> f32 {
+    fn misreading(&self, reading: &Ranked) -> f32 {
         let (printed, read) = (observed::glyphs(&reading.text), observed::glyphs(&self.line.scanned));
-        if printed == read { 0.0 } else { self.channel.align(&printed, &read).1 }
+        if printed == read { 0.0 } else { self.habits.channel.align(&printed, &read).1 }
     }
 
     /// A line that is jumped to and is not there.

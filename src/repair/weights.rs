@@ -4,7 +4,7 @@
 //! for the contexts: their keys as differences, their sizes and leftovers, their answers, and the answers' costs.
 
 use std::io::Read;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -16,8 +16,7 @@ pub const VERSION: u8 = 1;
 /// A cost is stored as a byte, in steps of this many nats.
 pub const COST_STEP: f32 = 0.08;
 
-static BUILT_IN: LazyLock<Weights> =
-    LazyLock::new(|| Weights::from_bytes(include_bytes!("weights.bin")).expect("the built-in weights are sound"));
+static IN_USE: OnceLock<Weights> = OnceLock::new();
 
 /// A context with this many answers is given a cost for every answer, to save searching for it.
 const DENSE: usize = 6;
@@ -45,7 +44,13 @@ pub struct Seen(Place);
 
 impl Weights {
     pub fn built_in() -> &'static Self {
-        &BUILT_IN
+        IN_USE.get_or_init(|| Self::from_bytes(include_bytes!("weights.bin")).expect("the built-in weights are sound"))
+    }
+
+    /// Puts these in the place of the built-in ones, unless those have been used.
+    #[cfg(feature = "workshop")]
+    pub fn install(self) -> bool {
+        IN_USE.set(self).is_ok()
     }
 
     pub fn seen(&self, key: Key) -> Option<Seen> {

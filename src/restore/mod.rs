@@ -16,6 +16,8 @@ pub use crate::ocr::document::Document;
 pub use joining::{append, join};
 pub use layout::{Alternative, LeftOut};
 pub use record::{Record, mends_our_reading};
+#[cfg(feature = "workshop")]
+pub use restoration::to_repair;
 pub use restoration::{Restoration, restore};
 pub use review::{Answer, Applied, RestoredLine, RestoredListing};
 pub use text_kind::TextKind;

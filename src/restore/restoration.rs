@@ -1,6 +1,6 @@
 //! From a document to its listings, each line with its readings and a verdict.
 
-use super::layout::{self, ScannedLine};
+use super::layout::{self, Listing, ScannedLine};
 use super::review::{RestoredLine, RestoredListing};
 use crate::ocr::document::{Document, Origin};
 use crate::progress::{Cancelled, Progress};
@@ -14,14 +14,7 @@ pub struct Restoration {
 pub fn restore(document: &Document, progress: &Progress) -> Result<Restoration, Cancelled> {
     progress.report("Finding listings", 0, 1)?;
     let layout::Layout { listings, is_scan, .. } = layout::lay_out(document);
-    let to_repair = |line: &ScannedLine| repair::NoisyLine {
-        number: Some(line.number),
-        number_as_scanned: line.number_as_scanned.clone(),
-        scanned: line.text.clone(),
-        evidence: evidence(document, line),
-        ..repair::NoisyLine::default()
-    };
-    let programs: Vec<Vec<_>> = listings.iter().map(|listing| listing.lines.iter().map(to_repair).collect()).collect();
+    let programs = to_repair(document, &listings);
     let found = repair::read_together(programs.clone(), is_scan, progress)?;
     let listings = listings.into_iter().zip(programs).zip(found).map(|((listing, program), found)| {
         let lines = listing.lines.into_iter().zip(program).zip(found);
@@ -35,6 +28,17 @@ pub fn restore(document: &Document, progress: &Progress) -> Result<Restoration, 
         }
     });
     Ok(Restoration { listings: listings.collect() })
+}
+
+pub fn to_repair(document: &Document, listings: &[Listing]) -> Vec<Vec<repair::NoisyLine>> {
+    let line = |line: &ScannedLine| repair::NoisyLine {
+        number: Some(line.number),
+        number_as_scanned: line.number_as_scanned.clone(),
+        scanned: line.text.clone(),
+        evidence: evidence(document, line),
+        ..repair::NoisyLine::default()
+    };
+    listings.iter().map(|listing| listing.lines.iter().map(line).collect()).collect()
 }
 
 fn evidence(document: &Document, line: &ScannedLine) -> Evidence {

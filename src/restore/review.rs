@@ -94,11 +94,6 @@ impl RestoredLine {
         Self { scanned, evidence, readings, decision: None }
     }
 
-    #[cfg(feature = "workshop")]
-    pub fn readings(&self) -> &Readings {
-        &self.readings
-    }
-
     pub fn number(&self) -> u16 {
         self.decision.as_ref().map_or(self.scanned.number, |decision| decision.number)
     }

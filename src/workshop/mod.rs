@@ -1,15 +1,17 @@
 //! The maintainers' tools: training, benchmarks and fuzzing. Outside the compatibility promise.
 
-mod calibrate;
 mod cpu;
 mod differential;
 mod fit_costs;
+mod fit_layout;
+mod fit_repair;
 #[cfg(feature = "gui")]
 mod frames;
 pub mod fuzz;
 mod history;
 #[cfg(feature = "gui")]
 mod keystroke;
+mod samples;
 mod train;
 
 use std::process::ExitCode;
@@ -35,8 +37,10 @@ enum Tool {
     Keystroke(keystroke::Args),
     /// Train the weights by which misread lines are repaired
     Train(train::Args),
-    /// Fit the chance that a repaired line is wrong
-    Calibrate(calibrate::Args),
+    /// Fit the costs by which rows are taken for lines, continuations or neither
+    FitLayout(fit_layout::Args),
+    /// Fit the repair's costs, and the chance that a repaired line is wrong
+    FitRepair(fit_repair::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -50,6 +54,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "gui")]
         Tool::Keystroke(args) => keystroke::run(args),
         Tool::Train(args) => train::exit_code(train::run(&args)),
-        Tool::Calibrate(args) => train::exit_code(calibrate::run(&args)),
+        Tool::FitLayout(args) => train::exit_code(fit_layout::run(&args)),
+        Tool::FitRepair(args) => train::exit_code(fit_repair::run(&args)),
     }
 }

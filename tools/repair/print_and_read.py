@@ -9,6 +9,7 @@ import argparse
 import io
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -87,13 +88,17 @@ def main() -> None:
     programs = [path.read_text().splitlines() for path in sorted(args.programs.glob("*.bas"))]
     fonts = [(path, False) for path in args.fonts] + [(path, True) for path in args.dotted]
     args.out.mkdir(parents=True, exist_ok=True)
-    for number in range(args.pages):
+
+    def make(number: int) -> None:
         read = args.out / f"{number}.read.txt"
         if not read.exists():
             rng = np.random.default_rng(number)
             rows = choose_rows(programs, rng)
             (args.out / f"{number}.printed.txt").write_text("\n".join(rows) + "\n")
             read.write_text(read_page(print_page(rows, *fonts[number % len(fonts)], rng)))
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(make, range(args.pages)))
 
 
 if __name__ == "__main__":

@@ -1,19 +1,21 @@
 #!/usr/bin/env python3
-"""Remake src/repair/weights.bin and src/repair/confidence.tsv from public inputs.
+"""Remake the repair's weights.bin, costs.tsv and confidence.tsv from public inputs.
 
 The programs are those in programs.tsv and tools/real/files.tsv, the fonts are in fonts.tsv, and the prose is in
-prose.tsv. Every tenth program, and the fonts marked so, are kept for calibration. A program that shares lines with a
-held-out one is dropped, and the command stops if a held-out set shares a program or a font with the rest.
+prose.tsv. Every third program, and the fonts marked so, are kept for fitting, which uses weights trained without them.
+A program that shares lines with a held-out one is dropped, and the command stops if two sets share a program or a font.
 Needs git, cargo, tesseract, the Debian packages that the tables name, and tools/requirements.txt.
 """
 
 import argparse
 import csv
+import os
 import re
 import shlex
 import subprocess
 import sys
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -25,8 +27,8 @@ CARGO = "cargo run -q --release --no-default-features --features workshop --bin"
 TELLING_LENGTH = 16
 MOST_SHARED = 0.2
 LEAST_LINES = 8
-CALIBRATE_EVERY = 10
-CALIBRATION_LINES = 120
+FIT_EVERY = 3
+FITTING_LINES = 120
 
 
 def table(path: Path) -> list[dict[str, str]]:
@@ -57,7 +59,7 @@ def telling_lines(program: str) -> set[str]:
 
 def opening(program: str) -> str:
     """No one long program is to outweigh the rest."""
-    return "".join(row + "\n" for row in program.split("\n")[:CALIBRATION_LINES])
+    return "".join(row + "\n" for row in program.split("\n")[:FITTING_LINES])
 
 
 def overlap(one: set[str], other: set[str]) -> bool:
@@ -72,7 +74,7 @@ def family(font: str) -> str:
 def check_apart(programs: dict[str, list[str]], fonts: dict[str, Iterable[str]]) -> None:
     """Stops unless each set has its programs and its font families to itself."""
     lines = {name: [telling_lines(text) for text in texts] for name, texts in programs.items()}
-    for one, other in (("training", "held-out"), ("training", "calibration"), ("calibration", "held-out")):
+    for one, other in (("training", "held-out"), ("training", "fitting"), ("fitting", "held-out")):
         if any(overlap(first, second) for first in lines[one] for second in lines[other]):
             sys.exit(f"the {one} and {other} sets share a program")
         if shared := {*map(family, fonts[one])} & {*map(family, fonts[other])}:
@@ -97,13 +99,38 @@ def save(programs: list[str], folder: Path) -> list[Path]:
     return paths
 
 
+def scan_as_text(programs: list[Path], fonts: list[Path]) -> None:
+    def scan(index: int, path: Path) -> None:
+        look = ("--font", fonts[index % len(fonts)], "--width", str((40, 60, 80)[index % 3]), "--wear", str(0.8 + index % 4 / 5))
+        if not path.with_suffix(".scan.txt").exists():
+            run(sys.executable, TOOLS / "make_scan.py", path, path.with_suffix(""), *look)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(scan, range(len(programs)), programs))
+
+
+def print_as_pages(programs: list[Path], listo: list[str], out: Path) -> None:
+    """In faces that the networks never saw, so that their chances are as wrong as they will be in use."""
+    styles, rows = table(TOOLS / "real" / "magazine-pages.tsv"), []
+    for index, path in enumerate(programs):
+        style = styles[index % len(styles)] | {"file": str(path), "capital": str((9, 11, 8, 13, 10)[index % 5])}
+        # An outline face drawn so large is solid, as in a book.
+        if index // len(styles) % 2 and not style["font"].endswith(".pcf.gz"):
+            style["pixels"] = "28"
+        if not (out / path.name).exists():
+            rows.append("\t".join(style.values()))
+    out.mkdir(exist_ok=True)
+    (out / "pages.tsv").write_text("\n".join(["\t".join(styles[0]), *rows]))
+    run(sys.executable, TOOLS / "make_magazine.py", out / "pages.tsv", shlex.join(listo), out, "--programs", out)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("work", type=Path, help="a folder for what is fetched and made; pages that it has are kept")
     parser.add_argument("--clones", help="as for tools/fetch.py")
-    parser.add_argument("--pages", type=int, default=312, help="how many pages to print and read")
+    parser.add_argument("--pages", type=int, default=440, help="how many pages to print and read")
     parser.add_argument("--limit", type=int, help="use only so many of the listed files, for a trial")
-    parser.add_argument("--out", type=Path, default=FITTED, help="write elsewhere, and calibrate the present weights")
+    parser.add_argument("--out", type=Path, default=FITTED, help="write elsewhere")
     parser.add_argument("--listo", default=f"{CARGO} listo --", help="the command that runs Listo")
     parser.add_argument("--workshop", default=f"{CARGO} listo-workshop --", help="the one that runs listo-workshop")
     args = parser.parse_args()
@@ -112,7 +139,8 @@ def main() -> None:
     manifests = [TOOLS / "real" / "files.tsv", HERE / "programs.tsv"]
     run(sys.executable, TOOLS / "fetch.py", work, *manifests, *(["--clones", args.clones] if args.clones else []))
     held_out_rows = [row for path in sorted((HERE / "held-out").glob("*.tsv")) for row in table(path)]
-    held_out = [text for row in held_out_rows for text in programs_in(listo, work / row["file"])]
+    held_out_files = [row["file"] for row in held_out_rows + table(TOOLS / "real" / "magazine-held-out.tsv")]
+    held_out = [text for name in dict.fromkeys(held_out_files) for text in programs_in(listo, work / name)]
     files = [row["file"] for path in manifests for row in table(path)]
     files = [name for name in files if name.startswith(("programs/", "sources/"))][: args.limit]
 
@@ -122,35 +150,34 @@ def main() -> None:
         if len(lines) >= LEAST_LINES and not any(overlap(lines, other) for other in seen):
             seen.append(lines)
             usable.append(text)
-    calibration = usable[::CALIBRATE_EVERY]
-    training = [text for index, text in enumerate(usable) if index % CALIBRATE_EVERY]
+    fitting = usable[::FIT_EVERY]
+    training = [text for index, text in enumerate(usable) if index % FIT_EVERY]
     font_rows = table(HERE / "fonts.tsv")
-    uses = ("solid", "dotted", "calibration")
+    uses = ("solid", "dotted", "fitting")
     solid, dotted, spare = ([installed(row, "/usr/share/fonts") for row in font_rows if row["use"] == use] for use in uses)
     check_apart(
-        {"training": training, "calibration": calibration, "held-out": held_out},
+        {"training": training, "fitting": fitting, "held-out": held_out},
         {
             "training": [font.name for font in solid + dotted],
-            "calibration": [font.name for font in spare],
+            "fitting": [font.name for font in spare],
             "held-out": [row["font"] for row in held_out_rows],
         },
     )
-    print(f"{len(training)} programs train, {len(calibration)} calibrate, and {len(held_out)} are held out")
+    print(f"{len(training)} programs train, {len(fitting)} fit, and {len(held_out)} are held out")
 
     save(training, work / "training")
+    save(usable, work / "all")
     printing: list[str | Path] = ["--pages", str(args.pages), "--fonts", *solid, "--dotted", *dotted]
     run(sys.executable, HERE / "print_and_read.py", work / "training", work / "pages", *printing)
     prose = [installed(row, "/usr/share/games/fortunes") for row in table(HERE / "prose.tsv")]
-    inputs = ("--programs", work / "training", "--scans", work / "pages", "--prose", *prose)
     out.mkdir(parents=True, exist_ok=True)
-    run(*workshop, "train", *inputs, "-o", out / "weights.bin")
+    for programs, weights in (("training", work / "weights.bin"), ("all", out / "weights.bin")):
+        run(*workshop, "train", "--programs", work / programs, "--scans", work / "pages", "--prose", *prose, "-o", weights)
 
-    for index, path in enumerate(save([opening(text) for text in calibration], work / "calibration")):
-        look = ("--font", spare[index % len(spare)], "--width", str((40, 60, 80)[index % 3]), "--wear", str(0.8 + index % 4 / 5))
-        if not path.with_suffix(".scan.txt").exists():
-            run(sys.executable, TOOLS / "make_scan.py", path, path.with_suffix(""), *look)
-    # Cargo builds the new weights in first.
-    run(*workshop, "calibrate", work / "calibration", "-o", out / "confidence.tsv")
+    openings = save([opening(text) for text in fitting], work / "fitting-text")
+    scan_as_text(openings, spare)
+    print_as_pages(openings, listo, work / "fitting-pages")
+    run(*workshop, "fit-repair", work / "fitting-text", work / "fitting-pages", "--weights", work / "weights.bin", "-o", out)
 
 
 if __name__ == "__main__":

@@ -1,53 +1,69 @@
 //! Logistic regression from the signs that a reading is wrong to whether it was.
 
-use crate::repair::confidence::{self, SIGNS};
-use crate::repair::parse_state::Carry;
+use super::choices::{self, Alternative, Choice, Prior};
+use super::{FOLDS, Studied};
+use crate::repair::confidence::{NAMES, SIGNS, Signs};
 use crate::repair::split::Split;
-use crate::repair::verdict::{Readings, signature};
+use crate::repair::verdict::signature;
 
 pub struct Outcome {
-    values: [f32; SIGNS],
-    doubt: f32,
-    is_wrong: bool,
+    pub signs: Signs,
+    pub is_wrong: bool,
+    pub fold: usize,
+}
+
+pub fn outcomes(studied: &[Studied]) -> Vec<Outcome> {
+    let lines = studied.iter().flat_map(|it| it.known_lines().map(move |(index, printed)| (it, index, printed)));
+    let outcome = |(it, index, printed): (&Studied, usize, &str)| {
+        let code = |text: &str| signature(&Split::new(text, Default::default()), false);
+        let readings = &it.readings[index];
+        Some(Outcome { signs: readings.signs?, is_wrong: code(&readings.best().text) != code(printed), fold: it.fold })
+    };
+    lines.filter_map(outcome).collect()
 }
 
 impl Outcome {
-    pub fn new(readings: &Readings, printed: &str) -> Self {
-        let code = |text: &str| signature(&Split::new(text, Carry::default()), false);
-        let is_wrong = code(&readings.best().text) != code(printed);
-        Self { values: readings.signs.values(), doubt: readings.doubt, is_wrong }
+    /// The first weights are for every line, and the rest are added to them on a page.
+    fn values(&self) -> Vec<f32> {
+        let values = self.signs.values();
+        [values, values.map(|value| value * f32::from(self.signs.on_page))].concat()
+    }
+
+    fn choice(&self) -> Choice {
+        let wrong = Alternative { is_right: self.is_wrong, cost: 0.0, slopes: vec![0.0; 2 * SIGNS] };
+        let right = Alternative { is_right: !self.is_wrong, cost: 0.0, slopes: self.values() };
+        Choice { importance: 1.0, options: vec![wrong, right] }
     }
 }
 
-/// Newton's method, one weight at a time.
-fn fit(outcomes: &[Outcome]) -> [f32; SIGNS] {
-    const ROUNDS: usize = 1500;
-    const SHRINKAGE: f32 = 1.0;
-    let mut weights = [0.0; SIGNS];
-    for sign in (0..SIGNS).cycle().take(ROUNDS * SIGNS) {
-        let (mut slope, mut curvature) = (SHRINKAGE * weights[sign], SHRINKAGE);
-        for Outcome { values, is_wrong, .. } in outcomes {
-            let chance = confidence::chance(&weights, values);
-            slope += (chance - f32::from(*is_wrong)) * values[sign];
-            curvature += (chance * (1.0 - chance)).max(0.02) * values[sign] * values[sign];
-        }
-        weights[sign] -= slope / curvature;
-    }
-    weights
+fn weights<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<f32> {
+    let choices: Vec<Choice> = outcomes.map(Outcome::choice).collect();
+    let prior = |weight: usize| Prior { mean: 0.0, spread: if weight < SIGNS { 1.0 } else { 0.4 } };
+    let priors: Vec<Prior> = (0..2 * SIGNS).map(prior).collect();
+    choices::fit(&choices.iter().collect::<Vec<_>>(), &priors, &[0.0; 2 * SIGNS])
 }
 
-/// How often lines were wrong at each level of the present doubt.
+/// How often lines were wrong at each level of doubt, by weights that were fitted to the other folds.
 pub fn report(outcomes: &[Outcome]) -> String {
-    const LEVELS: [f32; 8] = [0.0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1.01];
-    let level = |bounds: &[f32]| {
-        let within = || outcomes.iter().filter(|outcome| (bounds[0]..bounds[1]).contains(&outcome.doubt));
-        let (count, wrong) = (within().count(), within().filter(|outcome| outcome.is_wrong).count());
-        format!("doubt from {:.2}: {wrong} of {count} lines are wrong\n", bounds[0])
+    const LEVELS: [f32; 9] = [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1.01];
+    let by_fold: [_; FOLDS] = std::array::from_fn(|fold| weights(outcomes.iter().filter(|it| it.fold != fold)));
+    let doubt = |outcome: &Outcome| {
+        let log_odds: f32 = by_fold[outcome.fold].iter().zip(outcome.values()).map(|(a, b)| a * b).sum();
+        (1.0 / (1.0 + (-log_odds).exp()), outcome.is_wrong)
     };
-    LEVELS.windows(2).map(level).collect()
+    let doubts: Vec<(f32, bool)> = outcomes.iter().map(doubt).collect();
+    let level = |&[from, to]: &[f32; 2]| {
+        let within = || doubts.iter().filter(|(doubt, _)| (from..to).contains(doubt));
+        let (count, wrong) = (within().count(), within().filter(|it| it.1).count());
+        let expected: f32 = within().map(|it| it.0).sum();
+        format!("doubt from {from:.2}: of {count} lines {wrong} are wrong, and {expected:.0} were expected to be\n")
+    };
+    LEVELS.array_windows().map(level).collect()
 }
 
 /// The weights that fit best, as `confidence.tsv` holds them.
 pub fn fitted_table(outcomes: &[Outcome]) -> String {
-    confidence::NAMES.iter().zip(fit(outcomes)).map(|(name, weight)| format!("{name}\t{weight:.2}\n")).collect()
+    let weights = weights(outcomes.iter());
+    let row = |(sign, name)| format!("{name}\t{:.3}\t{:.3}\n", weights[sign], weights[sign] + weights[SIGNS + sign]);
+    NAMES.iter().enumerate().map(|(sign, name): (usize, _)| row((sign, name))).collect()
 }

@@ -1,14 +1,76 @@
-//! Makes the weights file from clean programs, English prose, and pages of print with what OCR made of them.
+//! Makes the weights file from clean programs, English prose, and pages of print with what OCR made of them. Fits the
+//! costs and the confidence to scans whose true text is known.
 
 pub mod calibration;
+mod choices;
 mod confusions;
 mod counts;
+pub mod fitting;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
+use rayon::prelude::*;
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
 use super::channel::Channel;
-use super::weights::{COST_STEP, SIGNATURE, VERSION};
+use super::context::{self, Context, NoisyLine};
+use super::observed;
+use super::verdict::Readings;
+use super::weights::{COST_STEP, SIGNATURE, VERSION, Weights};
+use crate::progress::Progress;
+pub use super::costs::TABLE as COSTS;
 pub use confusions::Page;
+
+/// What is fitted is judged on each of so many parts of the scans, after fitting to the rest.
+pub const FOLDS: usize = 3;
+
+pub struct Scan {
+    pub programs: Vec<Vec<NoisyLine>>,
+    /// For each program, what was printed after each number.
+    pub answers: Vec<BTreeMap<u16, String>>,
+    pub fold: usize,
+    pub importance: f32,
+}
+
+/// A program that has been restored with the present weights.
+pub struct Studied<'a> {
+    pub context: Context,
+    pub readings: Vec<Readings>,
+    pub lines: &'a [NoisyLine],
+    answer: &'a BTreeMap<u16, String>,
+    fold: usize,
+    importance: f32,
+}
+
+impl Studied<'_> {
+    /// The index and the true text of each line that was searched.
+    pub fn known_lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        let searched = self.lines.iter().enumerate().filter(|&(index, _)| self.readings[index].signs.is_some());
+        searched.filter_map(|(index, line)| Some((index, self.answer.get(&line.number?)?.as_str())))
+    }
+}
+
+pub fn study(scans: &[Scan]) -> Vec<Studied<'_>> {
+    let studied = scans.par_iter().flat_map_iter(|scan| {
+        let found = context::study(scan.programs.clone(), true, &Progress::default()).into_iter().flatten();
+        let programs = found.zip(&scan.programs).zip(&scan.answers);
+        programs.map(|(((context, readings), lines), answer)| Studied { context, readings, lines, answer, fold: scan.fold, importance: scan.importance })
+    });
+    studied.collect()
+}
+
+/// How many glyphs must be changed to make one text of the other.
+pub fn distance(one: &str, other: &str) -> usize {
+    let edits = capture_diff_slices(Algorithm::Myers, &observed::glyphs(one), &observed::glyphs(other));
+    let changed = edits.iter().filter(|edit| !matches!(edit, DiffOp::Equal { .. }));
+    changed.map(|edit| edit.old_range().len().max(edit.new_range().len())).sum()
+}
+
+/// Whether the bytes are weights, and now stand for the built-in ones.
+pub fn use_weights(bytes: &[u8]) -> bool {
+    Weights::from_bytes(bytes).is_some_and(Weights::install)
+}
 
 pub fn train(programs: &[String], prose: &[String], pages: &[Page]) -> std::io::Result<Vec<u8>> {
     let mut writer = Writer::default();

@@ -113,7 +113,7 @@ fn is_doubtful(lines: &[LineRows], index: usize, sequence: &Sequence) -> bool {
         return true;
     }
     let usual = Some(i32::from(sequence.usual_step()));
-    let cost = sequence.misreadings.reading_costs(line.number, &line.first.chars)[line.split];
+    let cost = sequence.misreadings.of_row(&line.first.chars).reading_costs(line.number)[line.split];
     let in_step = (before == usual || before.is_none()) && (after == usual || after.is_none());
     // At either end there is only one neighbour, and it cannot outvote plain digits.
     let is_plain = line.first.chars[..line.split].iter().all(char::is_ascii_digit) && line.split > 0;

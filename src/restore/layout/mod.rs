@@ -3,6 +3,7 @@
 mod alternatives;
 mod classified_row;
 mod columns;
+mod costs;
 mod left_out;
 mod lines;
 mod listing;
@@ -19,6 +20,8 @@ mod unnumbered;
 mod verbatim;
 mod width;
 
+#[cfg(feature = "workshop")]
+pub use costs::TABLE as COSTS;
 pub use listing::{Alternative, Citation, Join, LeftOut, Listing, ScannedLine};
 
 use crate::ocr::document::Document;

@@ -89,10 +89,26 @@ impl Misreadings {
         learned.map_or(usual, |learned| learned.min(usual))
     }
 
-    /// For each `n`, the cost of the first `n` characters being this number, after any margin marks.
-    pub fn reading_costs(&self, number: u16, chars: &[char]) -> [f32; REACH + 1] {
+    /// How the start of a row looks as digits.
+    pub fn of_row<'a>(&self, chars: &'a [char]) -> RowStart<'a> {
         let dearest_marks = marked_number_end(chars).map_or(f32::INFINITY, |_| MARKS);
         let chars = &chars[..chars.len().min(REACH)];
+        let as_digits = chars.iter().map(|&c| std::array::from_fn(|digit| self.cost(digit as u8, c))).collect();
+        RowStart { chars, as_digits, dearest_marks }
+    }
+}
+
+pub struct RowStart<'a> {
+    chars: &'a [char],
+    /// For each character, the cost of each digit being read as it.
+    as_digits: Vec<[f32; 10]>,
+    dearest_marks: f32,
+}
+
+impl RowStart<'_> {
+    /// For each `n`, the cost of the first `n` characters being this number, after any margin marks.
+    pub fn reading_costs(&self, number: u16) -> [f32; REACH + 1] {
+        let Self { chars, ref as_digits, dearest_marks } = *self;
         let mut costs = [f32::INFINITY; REACH + 1];
         costs[0] = 0.0;
         let mut marks: f32 = 1.5;
@@ -109,7 +125,7 @@ impl Misreadings {
             let before = costs;
             costs[0] = before[0] + LOST;
             for (index, &c) in chars.iter().enumerate() {
-                let read = self.cost(digit, c);
+                let read = as_digits[index][usize::from(digit)];
                 let added = match c {
                     ' ' => 2.0,
                     _ if c.to_digit(10) == Some(digit.into()) => SIMILAR_DIGIT,
@@ -119,7 +135,7 @@ impl Misreadings {
                 let doubled_before = index.checked_sub(1).map_or(f32::INFINITY, |earlier| {
                     before[earlier]
                         + DOUBLED
-                        + self.cost(digit, chars[earlier]) / 2.0
+                        + as_digits[earlier][usize::from(digit)] / 2.0
                         + read
                         + f32::from(chars[earlier] == c) * 2.0
                 });
@@ -134,18 +150,18 @@ impl Misreadings {
     }
 
     /// The numbers that a row might start with, whatever came before it.
-    pub fn readings(&self, chars: &[char]) -> Vec<u16> {
+    pub fn readings(&self) -> Vec<u16> {
         const MOST_PER_LENGTH: usize = 8;
-        let chars = &chars[..chars.len().min(REACH)];
+        let chars = self.chars;
         let mut found = Vec::new();
         let first_digit = chars.iter().position(char::is_ascii_digit).unwrap_or(0);
         let after_marks = (1..chars.len())
             .filter(|&at| chars[at].is_ascii_digit() && (at <= first_digit + 1 || !chars[at - 1].is_ascii_digit()));
         for start in std::iter::once(0).chain(after_marks.take(3)) {
             let mut partial = vec![(0u32, 0.0f32)];
-            for &c in chars[start..].iter().filter(|&&c| c != ' ').take(NUMBER_WIDTH) {
+            for at in (start..chars.len()).filter(|&at| chars[at] != ' ').take(NUMBER_WIDTH) {
                 let extend = |&(value, cost): &(u32, f32)| {
-                    (0..10).map(move |digit| (value * 10 + u32::from(digit), cost + self.cost(digit, c)))
+                    (0..).zip(self.as_digits[at]).map(move |(digit, read)| (value * 10 + digit, cost + read))
                 };
                 partial = partial.iter().flat_map(extend).filter(|&(_, cost)| cost < UNLIKE).collect();
                 partial.sort_by(|a, b| a.1.total_cmp(&b.1));

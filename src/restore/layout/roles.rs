@@ -3,6 +3,7 @@
 
 use super::alternatives::Heading;
 use super::classified_row::{ClassifiedRow, Kind};
+use super::costs::Cost;
 use super::numbers;
 use super::row_features::{self, Openness};
 use super::sequence::{self, Sequence};
@@ -31,21 +32,6 @@ const BEAM_DEPTH: f32 = 22.0;
 const LONGEST_INTERRUPTION: usize = 4;
 /// A line of 255 bytes does not list longer than this.
 const LONGEST_LINE: usize = 1200;
-const LEAVING_LISTING: f32 = 1.0;
-const OUT_OF_ORDER: f32 = 15.0;
-const RESUMING_AFTER_WORDS: f32 = 1.5;
-/// What more it costs to drop a row that may be code, where there is no prose for it to belong to.
-const DROPPING_AMID_CODE: f32 = 6.0;
-/// What is taken off a lost number after another: OCR that loses one has often lost a whole column.
-const ANOTHER_LOST_NUMBER: f32 = 4.0;
-
-/// What it costs to turn from a listing to its alternatives, at a row that is marked and at one that is not, and back.
-const TO_MARKED_ALTERNATIVES: f32 = 3.0;
-const TO_UNMARKED_ALTERNATIVES: f32 = 6.0;
-const FROM_ALTERNATIVES: f32 = 2.0;
-/// What more it costs on a page than in text for a number to be lost, or to be other than the digits surely seen.
-const LOST_FROM_PAGE: f32 = 4.0;
-const AGAINST_THE_PAGE: f32 = 5.0;
 
 #[derive(Clone, Copy, Default)]
 struct Hypothesis {
@@ -164,13 +150,14 @@ impl RowInContext<'_> {
         {
             return Vec::new();
         }
-        let mut candidates = self.sequence.misreadings.readings(chars);
+        let start = self.sequence.misreadings.of_row(chars);
+        let mut candidates = start.readings();
         candidates.extend(beam.iter().filter_map(|h| Some(self.sequence.expected(h.number?, h.last_step))).flatten());
         candidates.sort_unstable();
         candidates.dedup();
         let text_costs: Vec<f32> = (0..=chars.len().min(numbers::REACH)).map(|split| self.text_cost(split)).collect();
         let best_split = |number: u16| {
-            let costs = self.sequence.misreadings.reading_costs(number, chars);
+            let costs = start.reading_costs(number);
             let splits = text_costs.iter().zip(costs).enumerate();
             let guesses = splits.map(|(split, (text, read))| NumberGuess {
                 number,
@@ -188,9 +175,9 @@ impl RowInContext<'_> {
         let digits = self.row.leading_digits();
         let keeps_digits = number.to_string().chars().take(digits).eq(self.row.chars[..digits].iter().copied());
         match split {
-            0 => LOST_FROM_PAGE,
+            0 => Cost::LostFromPage.weight(),
             _ if keeps_digits => 0.0,
-            _ => AGAINST_THE_PAGE * confidence.powi(20),
+            _ => Cost::AgainstThePage.times(confidence.powi(20)),
         }
     }
 
@@ -205,12 +192,12 @@ impl RowInContext<'_> {
         let spacing = match chars.get(split) {
             Some(_) if split > 0 && chars[split - 1] == ' ' => f32::INFINITY,
             Some(&next) if split > 0 => {
-                self.sequence.spacing_cost(next == ' ') + 2.0 * f32::from(next.is_ascii_digit())
+                self.sequence.spacing_cost(next == ' ') + Cost::DigitAfterNumber.when(next.is_ascii_digit())
             }
             _ => 0.0,
         };
         let is_wordy = matches!(self.row.kind, Kind::Prose | Kind::Words) && statement > 2.0;
-        statement + spacing + 2.0 * f32::from(is_wordy)
+        statement + spacing + Cost::WordsAfterNumber.when(is_wordy)
     }
 
     fn fullness(&self, line: &OpenLine) -> Fullness {
@@ -220,7 +207,7 @@ impl RowInContext<'_> {
     /// The cost of the open line ending where it does.
     fn ending_cost(&self, from: &Hypothesis) -> f32 {
         from.line.map_or(0.0, |line| {
-            f32::from(self.fullness(&line) == Fullness::Full) + 1.5 * f32::from(line.openness.dangles())
+            Cost::EndingInFullRow.when(self.fullness(&line) == Fullness::Full) + Cost::EndingUnfinished.when(line.openness.dangles())
         })
     }
 
@@ -228,26 +215,27 @@ impl RowInContext<'_> {
         let NumberGuess { number, split, .. } = *guess;
         let after_prose = from.line.is_none() || from.in_alternatives;
         let first_number = match number {
-            10 => 0.5,
-            0 | 1 | 5 | 100 | 1000 => 2.0,
-            _ => (-sequence::round_chance(0, number).ln()).min(if number.is_multiple_of(10) { 5.0 } else { 9.0 }),
+            10 => Cost::FirstIsTen.weight(),
+            0 | 1 | 5 | 100 | 1000 => Cost::FirstIsUsual.weight(),
+            _ => { let most = if number.is_multiple_of(10) { Cost::FirstIsRound } else { Cost::FirstIsOdd };
+(-sequence::round_chance(0, number).ln()).min(most.weight()) }
         };
-        let opening = first_number + if after_prose { 3.0 } else { 11.0 };
+        let opening = first_number + if after_prose { Cost::OpeningAfterProse } else { Cost::OpeningAfterCode }.weight();
         let following = from.number.map_or(f32::INFINITY, |previous| {
             let step = if number > previous {
                 self.sequence.step_cost(previous, number, from.last_step)
             } else {
-                OUT_OF_ORDER
+                Cost::OutOfOrder.weight()
             };
-            step + f32::from(after_prose) + FROM_ALTERNATIVES * f32::from(from.in_alternatives)
+            step + Cost::ResumingAfterProse.when(after_prose) + Cost::FromAlternatives.when(from.in_alternatives)
         });
         let opens_listing = from.number.is_none_or(|previous| number <= previous) && opening < following;
         let number_was_lost = split == 0 && self.statement_cost <= row_features::MISREAD_KEYWORD;
-        let relief = ANOTHER_LOST_NUMBER * f32::from(number_was_lost && from.number_was_lost && !opens_listing);
+        let relief = Cost::AnotherLostNumber.when(number_was_lost && from.number_was_lost && !opens_listing);
         let hypothesis = Hypothesis {
             number_was_lost,
             in_alternatives: false,
-            cost: from.cost + self.ending_cost(from) + guess.cost - relief
+            cost: from.cost + self.ending_cost(from) + guess.cost + relief
                 + if opens_listing { opening } else { following },
             history: from.history,
             number: Some(number),
@@ -278,8 +266,8 @@ impl RowInContext<'_> {
         let entry = match (from.in_alternatives, heading.is_marked()) {
             (true, true) => 0.0,
             (true, false) if goes_back => 0.0,
-            (false, true) if goes_back => TO_MARKED_ALTERNATIVES * if follows_gap { 1.0 } else { 2.0 },
-            (false, false) if goes_back && follows_gap => TO_UNMARKED_ALTERNATIVES,
+            (false, true) if goes_back => Cost::ToMarkedAlternatives.weight() + Cost::ToAlternativesWithoutGap.when(!follows_gap),
+            (false, false) if goes_back && follows_gap => Cost::ToUnmarkedAlternatives.weight(),
             _ => return None,
         };
         let cost = from.cost + self.ending_cost(from) + entry + heading.cost;
@@ -293,38 +281,34 @@ impl RowInContext<'_> {
         let line = from.line.filter(|line| line.text_length < LONGEST_LINE && may_continue)?;
         let fullness = self.fullness(&line);
         let dangles = line.openness.dangles();
-        let mut cost = match fullness {
-            _ if line.text_length == 0 => 0.5 + 1.2 * self.statement_cost,
-            _ if row.chars[0] == '\\' || line.awaits_comment() => 0.5,
-            Fullness::Full => 0.2,
-            Fullness::Nearly if dangles => 0.8,
-
-            Fullness::Short | Fullness::Nearly
-                if line.openness.in_remark && row.kind != Kind::Code && row.chars[0].is_lowercase() =>
-            {
-                1.2
-            }
-            Fullness::Short if dangles => 4.0,
-            Fullness::Nearly => 3.0,
-            Fullness::Short => 9.5,
+        let after = match fullness {
+            _ if line.text_length == 0 => Cost::AfterBareNumber,
+            _ if row.chars[0] == '\\' || line.awaits_comment() => Cost::AfterBackslash,
+            Fullness::Full => Cost::AfterFullRow,
+            Fullness::Nearly if dangles => Cost::AfterNearlyFullUnfinished,
+            _ if line.openness.in_remark && row.kind != Kind::Code && row.chars[0].is_lowercase() => Cost::AfterShortRemark,
+            Fullness::Short if dangles => Cost::AfterShortUnfinished,
+            Fullness::Nearly => Cost::AfterNearlyFullRow,
+            Fullness::Short => Cost::AfterShortRow,
         };
-        cost += self.likeness_to_number
-            + RESUMING_AFTER_WORDS * f32::from(line.lost_words)
-            + match row.kind {
-                Kind::Prose | Kind::Words if line.openness.in_string => 0.3,
-                Kind::Prose | Kind::Words if line.openness.in_remark => 0.8,
-                Kind::Prose if self.has_free_text() || row.on_grid => 1.0,
-                Kind::Prose => 4.0,
-                Kind::Words if fullness == Fullness::Full => 1.5,
-                Kind::Words => 2.5,
-                _ if row.is_paired => 12.0,
-                _ if self.is_plainly_numbered => 3.0,
-                // Its keyword may be another machine's.
-                _ if row.on_grid && row.starts_with_number_and_word() => 2.5,
-                _ if self.has_keyword_after_number && line.text_length > 0 => 2.5,
-                _ if row.leading_digits() == row.chars.len() && !dangles => 1.0,
-                _ => 0.0,
-            };
+        let itself = match row.kind {
+            Kind::Prose | Kind::Words if line.openness.in_string => Some(Cost::WordsInString),
+            Kind::Prose | Kind::Words if line.openness.in_remark => Some(Cost::WordsInRemark),
+            Kind::Prose if self.has_free_text() || row.on_grid => Some(Cost::ProseLikeCode),
+            Kind::Prose => Some(Cost::Prose),
+            Kind::Words if fullness == Fullness::Full => Some(Cost::WordsAfterFullRow),
+            Kind::Words => Some(Cost::Words),
+            _ if row.is_paired => Some(Cost::PairedRow),
+            _ if self.is_plainly_numbered => Some(Cost::NumberedRow),
+            _ if row.on_grid && row.starts_with_number_and_word() => Some(Cost::NumberAndWord),
+            _ if self.has_keyword_after_number && line.text_length > 0 => Some(Cost::NumberAndKeyword),
+            _ => (row.leading_digits() == row.chars.len() && !dangles).then_some(Cost::BareNumber),
+        };
+        let cost = after.weight()
+            + itself.map_or(0.0, Cost::weight)
+            + Cost::StatementAfterBareNumber.when(line.text_length == 0) * self.statement_cost
+            + Cost::LikenessToNumber.times(self.likeness_to_number)
+            + Cost::AfterLostWords.when(line.lost_words);
         let line = OpenLine {
             last_row_length: row.printed_length((line.text_length == 0).then_some(0))
                 + usize::from(line.text_length == 0),
@@ -349,34 +333,29 @@ impl RowInContext<'_> {
         let cost = match row.kind {
             Kind::Furniture => 0.0,
             _ if row.is_typeset => 0.0,
-            _ if row.on_grid && in_listing && row.kind != Kind::Code => 7.0,
-            Kind::Prose | Kind::Words if !in_listing => 0.2,
-            Kind::Prose | Kind::Words => 1.5,
+            _ if row.on_grid && in_listing && row.kind != Kind::Code => Cost::PrintInListing.weight(),
+            Kind::Prose | Kind::Words if !in_listing => Cost::WordsOutside.weight(),
+            Kind::Prose | Kind::Words => Cost::WordsInListing.weight(),
             Kind::Code if self.is_plainly_numbered || self.has_keyword_after_number => {
-                if in_listing || self.sequence.is_all_code { 20.0 } else { 9.0 }
+                if in_listing || self.sequence.is_all_code { Cost::LineInListing } else { Cost::LineOutside }.weight()
             }
-            Kind::Code => {
-                if in_listing {
-                    13.0
-                } else {
-                    4.0 + self.likeness_to_number
-                }
-            }
-            Kind::Scrap if !in_listing => 1.0 + self.likeness_to_number / 2.0,
-            Kind::Scrap if row.leading_digits() == row.chars.len() => 5.0,
-            Kind::Scrap if row.chars.len() < 4 => 3.5,
-            Kind::Scrap => 8.0,
+            Kind::Code if in_listing => Cost::CodeInListing.weight(),
+            Kind::Code => Cost::CodeOutside.weight() + self.likeness_to_number,
+            Kind::Scrap if !in_listing => Cost::ScrapOutside.weight() + self.likeness_to_number / 2.0,
+            Kind::Scrap if row.leading_digits() == row.chars.len() => Cost::NumberInListing.weight(),
+            Kind::Scrap if row.chars.len() < 4 => Cost::SpeckInListing.weight(),
+            Kind::Scrap => Cost::ScrapInListing.weight(),
         };
         let is_substantial = row.kind == Kind::Code
             || row.kind != Kind::Furniture
                 && !row.is_typeset
                 && row.chars.len() > 6
                 && (row.chars[0].is_lowercase() || !row.chars.contains(&' '));
-        let cost = cost + DROPPING_AMID_CODE * f32::from(self.sequence.is_all_code && is_substantial);
+        let cost = cost + Cost::AmidCode.when(self.sequence.is_all_code && is_substantial);
         // Type of another kind, however much, does not end a printed row that was cut short by its column or page.
         if let Some(line) = from.line.filter(|line| line.on_grid && !row.on_grid && row.kind != Kind::Code) {
             let line = Some(OpenLine { interruption: 1, ..line }).filter(|line| self.fullness(line) == Fullness::Full);
-            return (Hypothesis { cost: from.cost + 0.2, line, ..*from }, Role::Dropped);
+            return (Hypothesis { cost: from.cost + Cost::OtherType.weight(), line, ..*from }, Role::Dropped);
         }
         let interrupted = from.line.map(|line| OpenLine {
             interruption: line.interruption + 1,
@@ -398,7 +377,7 @@ impl RowInContext<'_> {
                     || line.openness.is_free_text()
                         && row.kind == Kind::Words
                         && self.fullness(&line) == Fullness::Nearly;
-                LEAVING_LISTING + if is_expected { 1.5 + self.likeness_to_number } else { 0.0 }
+                Cost::LeavingListing.weight() + if is_expected { Cost::LeavingUnfinished.weight() + self.likeness_to_number } else { 0.0 }
             }
             Some(_) if line.is_none() => self.ending_cost(from),
             _ => 0.0,

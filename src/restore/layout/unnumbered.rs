@@ -37,14 +37,17 @@ pub fn listing(document: &Document) -> Option<Listing> {
     };
     let lines: Vec<ScannedLine> = filled().filter_map(line).collect();
     // Prose has no numbers either, and nor has a column of statements that OCR parted from theirs.
+    let are_few = |faulty: usize| faulty * 5 <= lines.len() || (faulty == 1 && lines.len() > 1);
+    if !are_few(lines.iter().filter(|line| is_prose(&line.text)).count()) {
+        return None;
+    }
     let raised = capitals::raise_listing(&text);
     let raised = rows::rows(raised.as_deref().unwrap_or(&text));
     let is_other_dialect = dialect::detect(&text).is_some();
     let is_faulty = |row: &&rows::Row| if is_other_dialect { is_prose(row.body()) } else { !is_sound(row.body()) };
     let faulty = raised.iter().filter(|row| row.number().is_some()).filter(is_faulty).count();
-    let is_basic = faulty * 5 <= lines.len() || (faulty == 1 && lines.len() > 1);
     let bare_numbers = lines.iter().filter(|line| line.text.trim().is_empty()).count();
-    (is_basic && !lines.is_empty() && bare_numbers * 5 < lines.len()).then(|| Listing { lines, ..Listing::default() })
+    (are_few(faulty) && !lines.is_empty() && bare_numbers * 5 < lines.len()).then(|| Listing { lines, ..Listing::default() })
 }
 
 fn is_sound(text: &str) -> bool {
