@@ -124,7 +124,9 @@ fn reluctance(Found { token, misreading, .. }: &Found, marks: &[Glyph], plain: O
     };
     let is_known = if token.class.is_name() { scorer.is_used_elsewhere(token) } else { !token.class.is_constant() };
     let is_known_word = is_known && token.glyphs.len() > 2;
-    channel::strangeness(*misreading) * scorer.reluctance * (Cost::ChangedToken.weight() + Cost::LikeForLike.when(is_like_for_like))
+    channel::strangeness(*misreading)
+        * scorer.reluctance
+        * (Cost::ChangedToken.weight() + Cost::LikeForLike.when(is_like_for_like))
         + Cost::MoreForMangledWord.when(is_known_word) * (misreading - ONE).max(0.0)
 }
 
@@ -197,7 +199,8 @@ fn spell_out(
 ) {
     const LONGEST: usize = 32;
     let (kept, tried) = if shape.script() == Script::Name { (3, 4) } else { (6, 6) };
-    let empty = Partial { glyphs: Glyphs::new(), letters: Letters::start(shape.script()), misreading: 0.0, spelling: 0.0 };
+    let empty =
+        Partial { glyphs: Glyphs::new(), letters: Letters::start(shape.script()), misreading: 0.0, spelling: 0.0 };
     // Those that end at this mark, the next, and the one after.
     let mut beams = [vec![empty], Vec::new(), Vec::new()];
     for at in start..=emissions.spots.len().min(start + LONGEST) {

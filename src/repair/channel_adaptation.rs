@@ -76,6 +76,12 @@ impl EditCounts {
         }
     }
 
+    /// For each misreading, its share of the times that its glyph was printed. One case alone counts for nothing.
+    pub fn shares(&self) -> Table {
+        let share = |(at, count): (usize, &f32)| (count - 1.0).max(0.0) / (self.printed[at % GLYPHS] + 1.0);
+        Table(self.swaps.0.iter().enumerate().map(share).collect())
+    }
+
     /// The channel that these habits lead one to expect. Each kind of misreading is first made as common as it is here,
     /// then the misreadings of each glyph, and then each single one.
     pub fn channel(&self, usual: &Channel) -> Channel {

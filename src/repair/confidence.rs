@@ -35,7 +35,7 @@ signs! {
     /// The log odds of the readings with other code, pooled at a low and at a high temperature.
     close_rivals,
     far_rivals,
-    /// How dear the misreadings are that the reading supposes, in all and in its code.
+    /// How dear the misreadings are that the reading supposes.
     misreading,
     is_changed,
     /// Glyphs of code that it adds or drops, and digits that it makes or unmakes.
@@ -47,37 +47,30 @@ signs! {
     dangling,
     /// It sets a name that nothing reads.
     unread,
-    /// How seldom its rarest name is used.
-    rare_name,
-    /// One of its names is a likely misreading of another in the program.
-    twin_name,
     /// How nearly one of its names was spelt otherwise throughout the program.
     respelling,
-    /// Its cost beyond that of an ordinary line of its length, and the cost of its dearest step in code.
-    surprise,
+    /// The cost of its dearest token.
     dearest_step,
     length,
     /// The share of the document's lines that are not BASIC as they were scanned.
     noise,
-    /// How many of its glyphs of code the document's habits lead one to expect to be misread, in all and leaving no fault.
-    expected_misreadings,
+    /// How many of its digits the document's habits lead one to expect to be other digits.
     expected_in_numbers,
     is_data,
     digits,
     digits_in_data,
-    /// Strings so short that the program's working may depend on them.
-    short_strings,
-    strings,
     apostrophes,
     is_assembler,
     is_command,
+    /// It starts on the other side of the assembler's brackets from where the line before ends.
+    crosses_brackets,
+    is_empty,
     row_breaks,
     /// It ends in a quote where the scan has none. A lost quote often takes a semicolon with it.
     ending_is_supplied,
     /// How many of the glyphs that it keeps the page expects to be wrong, and the same over the whole document.
     unsureness,
     unsureness_of_document,
-    off_grid,
 }
 
 impl Signs {

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::as_written::AsWritten;
-use super::channel::Channel;
 use super::damage;
 use super::emission_costs::EmissionCosts;
 use super::habits::Habits;
@@ -192,7 +191,9 @@ impl Context {
             was_sound: is_sound(&line.scanned),
             near_respellings: &self.near_respellings,
         };
-        judge(&case, &|beam| case.rank(search::search(&emissions, &scorer, neighbours, beam).paths(&emissions), beam.margin))
+        judge(&case, &|beam| {
+            case.rank(search::search(&emissions, &scorer, neighbours, beam).paths(&emissions), beam.margin)
+        })
     }
 
     fn adopt(&mut self, index: usize, text: &str) {
@@ -218,7 +219,7 @@ impl Context {
         self.habits = Arc::clone(habits).into();
         self.reluctance = pass as f32 / (PASSES - 1) as f32;
         for _ in 0..if pass > 0 && self.is_scan() { RESPELLINGS } else { 0 } {
-            self.respell(&habits.channel).into_iter().for_each(|index| found[index] = None);
+            self.respell(habits).into_iter().for_each(|index| found[index] = None);
         }
         let together = if pass == 0 { 1 } else { TOGETHER };
         for (start, found) in (0..).step_by(together).zip(found.chunks_mut(together)) {
@@ -229,7 +230,10 @@ impl Context {
                 let is_due = match pass {
                     0 => false,
                     1 => true,
-                    _ => found.as_ref().is_none_or(|readings| readings.doubt > BEYOND_DOUBT),
+                    _ => found.as_ref().is_none_or(|readings| {
+                        readings.doubt > BEYOND_DOUBT
+                            || (readings.verdict != Verdict::AsItStands && habits.are_of_pages())
+                    }),
                 };
                 Ok((is_due || self.is_suspect(start + offset)).then(|| self.read(start + offset, pass + 1 == PASSES)))
             };
@@ -244,8 +248,8 @@ impl Context {
     }
 
     /// Gives the indices of the lines that it changes.
-    fn respell(&mut self, channel: &Channel) -> Vec<usize> {
-        let Respelling { changes, nearness } = respell(&self.lines, self.program(), channel);
+    fn respell(&mut self, habits: &Habits) -> Vec<usize> {
+        let Respelling { changes, nearness } = respell(&self.lines, self.program(), habits);
         self.near_respellings = nearness;
         if !changes.is_empty() {
             self.program.take();
@@ -279,7 +283,8 @@ pub(super) fn study(
     let done = AtomicUsize::new(0);
     let line_is_next = || progress.report("Restoring lines", done.fetch_add(1, Ordering::Relaxed), total);
     for pass in 0..PASSES {
-        let habits = Arc::new(Habits::of(contexts.iter().flat_map(|context| &context.lines)));
+        let habits = Habits::of(contexts.iter().flat_map(|context| &context.lines));
+        let habits = Arc::new(Habits { are_sought: pass + 1 < PASSES, ..habits });
         let programs = contexts.par_iter_mut().zip(&mut found);
         programs.try_for_each(|(context, found)| context.read_again(pass, &habits, found, line_is_next))?;
     }

@@ -9,17 +9,12 @@ crate::fitted::costs! {
     // Misreadings
     /// Of the channel's cost.
     MoreForDoubles,
-    Swap,
     /// A letter is read in the other case.
     OtherCase,
-    /// OCR favours runs of one kind: digits, capitals or small letters. The mark is of its neighbour's kind and the glyph
+    /// OCR favours runs of one kind: digits, capitals or small letters. The mark is of the kind before it and the glyph
     /// is not, or the other way about.
     ReadLikeMarkBefore,
     ReadUnlikeMarkBefore,
-    ReadLikeMarkAfter,
-    ReadUnlikeMarkAfter,
-    /// For each unit by which the document makes a misreading cheaper than usual.
-    HabitInText,
     /// The glyph is nowhere read in a long document, so its shape may always be taken for another.
     NeverRead,
     NeverReadOnPage,
@@ -50,7 +45,10 @@ crate::fitted::costs! {
     Sureness,
     /// The least that an unlisted glyph costs on the grid, beyond those odds.
     LeastOnGrid,
+    /// For each unit by which the document makes the misreading cheaper than usual.
     HabitOnPage,
+    /// In full if the face has the printed glyph so like this mark that it is never read otherwise.
+    AlwaysOnPage,
     SpaceOnGrid,
     DoubleOnGrid,
     LossOnGrid,

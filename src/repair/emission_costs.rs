@@ -54,7 +54,15 @@ impl<'a> EmissionCosts<'a> {
         let channel = &habits.channel;
         let marks = observed::marks(text);
         let glyphs = marks.iter().map(|mark| mark.glyph).collect();
-        let mut emissions = Self { text, marks, glyphs, spots: Vec::new(), channel, on_grid: evidence.on_grid, least_losses: Vec::new() };
+        let mut emissions = Self {
+            text,
+            marks,
+            glyphs,
+            spots: Vec::new(),
+            channel,
+            on_grid: evidence.on_grid,
+            least_losses: Vec::new(),
+        };
         emissions.spots = (0..emissions.marks.len()).map(|at| emissions.spot(at, evidence, habits)).collect();
         for at in 0..emissions.spots.len() {
             emissions.add_doubles(at);
@@ -87,15 +95,7 @@ impl<'a> EmissionCosts<'a> {
         if let Some(sighting) = evidence.sightings.get(mark.column) {
             self.heed(sighting, mark.glyph, &mut single);
         }
-        let (habit, never_read) = match evidence.sightings[..] {
-            [] => (Cost::HabitInText.weight(), Cost::NeverRead.weight()),
-            _ => (Cost::HabitOnPage.weight(), Cost::NeverReadOnPage.weight()),
-        };
-        let (here, usual) = (self.channel.swaps.of(mark.glyph), Weights::built_in().channel.swaps.of(mark.glyph));
-        for printed in glyph::PRINTED.filter(|&printed| printed != mark.glyph).map(usize::from) {
-            let relief = (usual[printed] + self.channel.tidiness - here[printed]).max(0.0);
-            single[printed] = (single[printed] + habit * relief + never_read * habits.absences[printed]).max(LEAST_CHANGE);
-        }
+        self.allow_for_habits(mark.glyph, habits, !evidence.sightings.is_empty(), &mut single);
         let presence = evidence.sightings.get(mark.column).filter(|_| evidence.on_grid).map_or(0.0, cost_of_absence);
         let stray = stray.max(presence);
         let row_break = evidence.breaks.iter().find(|row_break| (mark.gap.start..mark.end).contains(&row_break.at));
@@ -111,29 +111,40 @@ impl<'a> EmissionCosts<'a> {
         Spot { single, double, choices, stray, presence, row_break: row_break.copied(), gap_within, mergers }
     }
 
-    /// By printed glyph, the cost of its being read as a mark, between the marks on either side.
+    /// By printed glyph, the cost of its being read as a mark, after the mark before.
     fn swaps(&self, at: usize) -> [f32; GLYPHS] {
         let (read, mut swaps) = (self.glyphs[at], [f32::INFINITY; GLYPHS]);
-        let kind_beside = |other: usize, second: usize| kind(*self.glyphs.get(other).filter(|_| !self.follows_gap(second))?);
-        let sides = [
-            (kind_beside(at.wrapping_sub(1), at), Cost::ReadLikeMarkBefore, Cost::ReadUnlikeMarkBefore),
-            (kind_beside(at + 1, at + 1), Cost::ReadLikeMarkAfter, Cost::ReadUnlikeMarkAfter),
-        ];
-        let for_kind = |printed: Option<usize>| {
-            let of_side = |&(side, like, unlike): &(Option<usize>, Cost, Cost)| match side {
-                Some(_) if printed != kind(read) => like.when(side == kind(read)) + unlike.when(side == printed),
-                _ => 0.0,
-            };
-            Cost::Swap.weight() + sides.iter().map(of_side).sum::<f32>()
-        };
-        let by_kind = [Some(0), Some(1), Some(2), None].map(for_kind);
+        let before = at.checked_sub(1).filter(|_| !self.follows_gap(at)).and_then(|before| kind(self.glyphs[before]));
+        let like = Cost::ReadLikeMarkBefore.when(before.is_some() && before == kind(read));
+        let unlike = Cost::ReadUnlikeMarkBefore.when(before.is_some());
         let costs = self.channel.swaps.of(read);
         for printed in glyph::PRINTED {
-            let is_other_case = printed.eq_ignore_ascii_case(&read);
-            let more = by_kind[kind(printed).unwrap_or(3)] + Cost::OtherCase.when(is_other_case);
-            swaps[usize::from(printed)] = costs[usize::from(printed)] + if printed == read { 0.0 } else { more };
+            let for_kind = match kind(printed) {
+                own if own == kind(read) => 0.0,
+                own if own == before => unlike,
+                _ => like,
+            };
+            let for_case = Cost::OtherCase.when(printed != read && printed.eq_ignore_ascii_case(&read));
+            swaps[usize::from(printed)] = costs[usize::from(printed)] + for_kind + for_case;
         }
         swaps
+    }
+
+    fn allow_for_habits(&self, read: Glyph, habits: &Habits, on_page: bool, costs: &mut [f32; GLYPHS]) {
+        const STRIKING: f32 = 0.25;
+        let never_read = if on_page { Cost::NeverReadOnPage } else { Cost::NeverRead }.weight();
+        let (habit, always) = (Cost::HabitOnPage.when(on_page), Cost::AlwaysOnPage.when(on_page));
+        let (here, usual) = (self.channel.swaps.of(read), Weights::built_in().channel.swaps.of(read));
+        for printed in glyph::PRINTED.filter(|&printed| printed != read).map(usize::from) {
+            let relief = (usual[printed] + self.channel.tidiness - here[printed]).max(0.0);
+            let more =
+                habit * relief + always * habits.shares.of(read)[printed] + never_read * habits.absences[printed];
+            costs[printed] = (costs[printed] + more).max(LEAST_CHANGE);
+            // However sure a page is of a glyph, it may be as sure each time that it meets the look-alike.
+            if on_page && habits.are_sought && habits.absences[printed] > STRIKING {
+                costs[printed] = costs[printed].min(usual[printed]);
+            }
+        }
     }
 
     fn add_doubles(&mut self, at: usize) {
@@ -145,8 +156,10 @@ impl<'a> EmissionCosts<'a> {
         let more = Cost::MoreForDoubles.on(1.0);
         let base = second.gap_within + Cost::DoubleOnGrid.when(self.on_grid);
         for printed in glyph::PRINTED.map(usize::from) {
-            let second_is_extra = first.single[printed] + (second_extra[printed] * more).max(second.presence).min(second.stray);
-            let first_is_extra = second.single[printed] + (first_extra[printed] * more).max(first.presence).min(first.stray);
+            let second_is_extra =
+                first.single[printed] + (second_extra[printed] * more).max(second.presence).min(second.stray);
+            let first_is_extra =
+                second.single[printed] + (first_extra[printed] * more).max(first.presence).min(first.stray);
             first.double[printed] = second_is_extra.min(first_is_extra) + base;
         }
     }

@@ -1,6 +1,6 @@
 //! How a whole document has been misread.
 
-use super::channel::Channel;
+use super::channel::{Channel, Table};
 use super::channel_adaptation::{self, EditCounts};
 use super::context::NoisyLine;
 use super::glyph::GLYPHS;
@@ -17,9 +17,17 @@ pub struct Habits {
     pub unsureness: f32,
     /// By glyph, from 0 to 1: how striking it is that the document has it so seldom.
     pub absences: [f32; GLYPHS],
+    /// On pages, the share of the times that a glyph was printed that it was read as another.
+    pub shares: Table,
+    /// They are still being looked for, so a line may be read in a way that the pages seem to rule out.
+    pub are_sought: bool,
 }
 
 impl Habits {
+    pub fn are_of_pages(&self) -> bool {
+        self.unsureness > 0.0
+    }
+
     pub fn of<'a>(lines: impl Iterator<Item = &'a NoisyLine> + Clone) -> Self {
         /// The share of lines that are not BASIC in the scans that the weights were trained on.
         const USUALLY_FAULTY: f32 = 0.35;
@@ -30,11 +38,19 @@ impl Habits {
 
         let noise = (faulty as f32 + 0.3) / (count + 2.0);
         let confidences = lines.clone().flat_map(|line| &line.evidence.sightings).filter_map(|it| it.confidence);
-        let (doubt, glyphs) = confidences.fold((0.0, 1.0), |sums, confidence| (sums.0 + 1.0 - confidence, sums.1 + 1.0));
+        let (doubt, glyphs) =
+            confidences.fold((0.0, 1.0), |sums, confidence| (sums.0 + 1.0 - confidence, sums.1 + 1.0));
         let unsureness = doubt / glyphs;
         let absences = absences(lines.clone());
         if lines.clone().all(|line| line.reading.is_none()) {
-            return Self { channel: channel_adaptation::scaled(usual, noise / USUALLY_FAULTY), noise, unsureness, absences };
+            return Self {
+                channel: channel_adaptation::scaled(usual, noise / USUALLY_FAULTY),
+                noise,
+                unsureness,
+                absences,
+                shares: Table::filled(0.0),
+                are_sought: false,
+            };
         }
         let mut edit_counts = EditCounts::default();
         for line in lines.filter(|line| line.is_settled || is_sound(line.text())) {
@@ -46,7 +62,8 @@ impl Habits {
                 edit_counts.count_line(usual, printed.as_bytes(), &read, 1.0);
             }
         }
-        Self { channel: edit_counts.channel(usual), noise, unsureness, absences }
+        let shares = if unsureness > 0.0 { edit_counts.shares() } else { Table::filled(0.0) };
+        Self { channel: edit_counts.channel(usual), noise, unsureness, absences, shares, are_sought: false }
     }
 }
 

@@ -36,7 +36,8 @@ pub fn has_meaningless_sign(split: &Split) -> bool {
 /// Whether a statement of the assembler is an instruction that only later processors have.
 pub fn is_for_65c02(split: &Split) -> bool {
     split.steps(|_| None).any(|(parse_state, placed)| {
-        parse_state.carry.in_assembler && mnemonics::OF_65C02.iter().any(|name| placed.token.glyphs[..] == *name.as_bytes())
+        parse_state.carry.in_assembler
+            && mnemonics::OF_65C02.iter().any(|name| placed.token.glyphs[..] == *name.as_bytes())
     })
 }
 

@@ -36,8 +36,7 @@ pub struct AnalysedLine {
 impl AnalysedLine {
     fn new(text: &str, mut entry: Carry) -> Self {
         let text = if text.len() > LONGEST_LINE { "" } else { text };
-        let [as_basic, as_assembler] =
-            [false, true].map(|in_assembler| syntax::fault(text, in_assembler).is_none());
+        let [as_basic, as_assembler] = [false, true].map(|in_assembler| syntax::fault(text, in_assembler).is_none());
         let is_assembler = (as_basic != as_assembler).then_some(as_assembler);
         entry.in_assembler = is_assembler.unwrap_or(entry.in_assembler);
         let mut split = Split::new(text, entry);

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::channel::{Channel, Edit, NEVER};
 use super::context::NoisyLine;
 use super::glyph::{self, Glyph};
+use super::habits::Habits;
 use super::lexicon::Name;
 use super::parse_state::ParseState;
 use super::program_model::{LONGEST_LINE, ProgramModel};
@@ -19,6 +20,8 @@ use crate::language::is_name_byte;
 
 /// Misreadings of one word are not independent: their number is raised to this power.
 const INDEPENDENCE: f32 = 0.48;
+/// A word that is read in the wrong case once is nearly always read so.
+const INDEPENDENCE_OF_CASE: f32 = 0.1;
 /// How much dearer than usual a misreading may be taken to be.
 const UNNOTICED: f32 = 0.5;
 const LEAST_GAIN: f32 = 1.0;
@@ -106,7 +109,8 @@ impl Usage {
     }
 }
 
-pub fn respell(lines: &[NoisyLine], program: &ProgramModel, channel: &Channel) -> Respelling {
+pub fn respell(lines: &[NoisyLine], program: &ProgramModel, habits: &Habits) -> Respelling {
+    let channel = &habits.channel;
     let open = || lines.iter().enumerate().filter(|(_, line)| !line.is_settled && line.scanned.len() <= LONGEST_LINE);
     let mut usage = Usage::default();
     let mut seen: FxHashMap<u32, GlyphCounts> = FxHashMap::default();
@@ -125,7 +129,7 @@ pub fn respell(lines: &[NoisyLine], program: &ProgramModel, channel: &Channel) -
     let mut moves: Vec<(f32, u32, Token)> = Vec::new();
     for (id, readings) in &seen {
         let name = &program.lexicon.names[id];
-        moves.extend(best_respelling(name, readings, &usage, program, channel).map(|(gain, token)| (gain, *id, token)));
+        moves.extend(best_respelling(name, readings, &usage, program, habits).map(|(gain, token)| (gain, *id, token)));
     }
     moves.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     let mut new_names: FxHashMap<u32, Token> = FxHashMap::default();
@@ -187,13 +191,13 @@ fn best_respelling(
     readings: &GlyphCounts,
     usage: &Usage,
     program: &ProgramModel,
-    channel: &Channel,
+    habits: &Habits,
 ) -> Option<(f32, Token)> {
     /// Spellings that fit the marks this much worse are not looked into.
     const HOPELESS: f32 = 25.0;
     /// The most that one glyph makes a spelling the likelier.
     const MOST_BY_SPELLING: f32 = 13.0;
-    let uses = name.uses.total() as f32;
+    let (uses, channel) = (name.uses.total() as f32, &habits.channel);
     let withheld = program.cache_of_spelling(name);
     let cost_of = |spelling: &Token| {
         program.cost_of_name(spelling, name, &withheld) + ODDITY * spelling.oddities() * uses.powf(INDEPENDENCE)
@@ -204,11 +208,14 @@ fn best_respelling(
     let cost_of_swap = |read: Glyph, printed: Glyph| {
         let usual = usual.swaps.get(read, printed);
         // Only the names themselves show a wrong case, so such a habit would be evidence for itself.
-        if read.eq_ignore_ascii_case(&printed) {
-            usual
-        } else {
-            channel.swaps.get(read, printed).min(usual + UNNOTICED)
-        }
+        let is_case = read.eq_ignore_ascii_case(&printed);
+        let cost = if is_case { usual } else { channel.swaps.get(read, printed).min(usual + UNNOTICED) };
+        let is_unseen = is_case && habits.are_of_pages();
+        cost * (1.0
+            - habits.shares.get(read, printed).max(f32::from(is_unseen) * habits.absences[usize::from(printed)]))
+    };
+    let independence = |read: Glyph, printed: Glyph| {
+        if read.eq_ignore_ascii_case(&printed) { INDEPENDENCE_OF_CASE } else { INDEPENDENCE }
     };
     let remoteness = |twin: &Token| {
         let (own, twin) = (&usage.places[&name.token.id], usage.places.get(&twin.id).map_or(&[][..], Vec::as_slice));
@@ -248,7 +255,10 @@ fn best_respelling(
     let mut spellings: Vec<(f32, Token)> = Vec::new();
     for (place, counts) in readings.iter().enumerate().filter(|(_, counts)| !counts.is_empty()) {
         let fit = |printed: Glyph| {
-            counts.iter().map(|(&read, count)| cost_of_swap(read, printed) * count.powf(INDEPENDENCE)).sum::<f32>()
+            counts
+                .iter()
+                .map(|(&read, count)| cost_of_swap(read, printed) * count.powf(independence(read, printed)))
+                .sum::<f32>()
         };
         let own_fit = fit(glyphs[place]);
         let mut offer = |glyphs: &[Glyph], misreading: f32, each: f32| {

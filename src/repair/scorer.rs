@@ -139,7 +139,9 @@ impl<'a> Scorer<'a> {
         };
         let set = match (is_set, is_read) {
             (_, false) => unread / sharers,
-            (false, true) if token.free_glyphs().len() > 1 && !token.is_resident() => Cost::SetAtLast.times(self.wholeness),
+            (false, true) if token.free_glyphs().len() > 1 && !token.is_resident() => {
+                Cost::SetAtLast.times(self.wholeness)
+            }
             (false, true) => 0.0,
             (true, true) => 0.0,
         };
@@ -187,7 +189,8 @@ impl<'a> Scorer<'a> {
         let mut chance = self.predictor.odds(&features::word(parse_state, token.class)).chance(token.into(), base);
         if token.class.is_constant() && !is_line {
             let is_code = matches!(parse_state.classes[0].0, token::GCOL | token::MODE | token::PLOT | token::COLOUR);
-            chance += (prior.flat - chance) * if is_code { Cost::ChanceOfOddCode } else { Cost::ChanceOfOddConstant }.chance();
+            chance += (prior.flat - chance)
+                * if is_code { Cost::ChanceOfOddCode } else { Cost::ChanceOfOddConstant }.chance();
             if token.is_large() {
                 /// Where this share of constants are more than a byte, that is no oddity.
                 const COMMON: f32 = 0.1;
@@ -200,14 +203,20 @@ impl<'a> Scorer<'a> {
             let loops = parse_state.carry.loops.iter().filter(|&&id| id != 0);
             let share = f32::from(parse_state.carry.loops.contains(&token.id)) / loops.count() as f32;
             chance += (share - chance)
-                * if parse_state.frame().head.is_array() { Cost::ChanceOfCounterInSubscript } else { Cost::ChanceOfCounter }.chance();
+                * if parse_state.frame().head.is_array() {
+                    Cost::ChanceOfCounterInSubscript
+                } else {
+                    Cost::ChanceOfCounter
+                }
+                .chance();
         }
         let open_loop = parse_state.carry.loops[0];
         if parse_state.role == Role::Target && parse_state.statement().0 == token::NEXT && open_loop != 0 {
             let otherwise = Cost::ChanceOfOtherNext.chance();
             chance = chance * otherwise + if token.id == open_loop { 1.0 - otherwise } else { 0.0 };
         }
-        let is_repeated = token.class.is_name() && parse_state.classes[0] == Class::COMMA && parse_state.ids[1] == token.id;
+        let is_repeated =
+            token.class.is_name() && parse_state.classes[0] == Class::COMMA && parse_state.ids[1] == token.id;
         let repeat = if parse_state.frame().head.is_routine() { Cost::SameArgumentTwice } else { Cost::SameItemTwice };
         let choice = cost_of(chance) * (1.0 + Cost::MoreForNames.when(token.class.is_name()));
         let usage = match parse_state.sets() {
@@ -216,7 +225,8 @@ impl<'a> Scorer<'a> {
             true => prior.set,
             false => prior.read,
         };
-        (choice + usage).max(0.0) + repeat.when(is_repeated)
+        (choice + usage).max(0.0)
+            + repeat.when(is_repeated)
             + idleness
             + cost_as_address(parse_state, token)
             + cost_as_padding(parse_state, token)

@@ -61,7 +61,8 @@ struct Search<'a> {
 
 pub fn search(emissions: &EmissionCosts, scorer: &Scorer, neighbours: Neighbours, beam: Beam) -> Lattice {
     let entry = neighbours.entry;
-    let starts = [(entry, 0.0), (Carry { in_assembler: !entry.in_assembler, ..entry }, Cost::AssemblerMismatch.weight())];
+    let starts =
+        [(entry, 0.0), (Carry { in_assembler: !entry.in_assembler, ..entry }, Cost::AssemblerMismatch.weight())];
     let mut search = Search { emissions, scorer, beam, lattice: Lattice::new(emissions.marks.len(), &starts) };
     for at in 0..=emissions.marks.len() {
         let limit = search.limit(at);
@@ -301,7 +302,11 @@ impl<'a> Search<'a> {
         };
         (
             spacing,
-            if is_unseen { Cost::UnseenGap.weight() } else { self.scorer.cost_of_gap(&state.parse_state, token.class, has_gap) },
+            if is_unseen {
+                Cost::UnseenGap.weight()
+            } else {
+                self.scorer.cost_of_gap(&state.parse_state, token.class, has_gap)
+            },
         )
     }
 
@@ -320,7 +325,8 @@ impl<'a> Search<'a> {
             return [Some((true, Spacing::AsScanned, 0.0)), may_be_false.then_some(dropped)];
         }
         let row_break = self.emissions.spots[state.at].row_break.filter(|_| state.supplied == 0);
-        let added = row_break.map(|row_break| (true, Spacing::OneSpace, Cost::SpaceAfterFullRow.when(!row_break.falls_short)));
+        let added =
+            row_break.map(|row_break| (true, Spacing::OneSpace, Cost::SpaceAfterFullRow.when(!row_break.falls_short)));
         [Some((false, Spacing::Nothing, 0.0)), added]
     }
 
@@ -379,7 +385,9 @@ impl<'a> Search<'a> {
         let limits = [1, 2].map(|marks| self.limit((state.at + marks).min(emissions.marks.len())));
         // A rival within a text has nothing to gain later, beyond its next few glyphs.
         let letter_limit = so_far + steps.first().map_or(0.0, |step| step.3) + LETTER_BEAM;
-        steps.retain(|step| step.0 != Class::LETTER || caution == Cost::ChangedOddMark || so_far + step.3 <= letter_limit);
+        steps.retain(|step| {
+            step.0 != Class::LETTER || caution == Cost::ChangedOddMark || so_far + step.3 <= letter_limit
+        });
         for (has_gap, spacing, spacing_cost) in self.text_spacings(&state, letters.script).into_iter().flatten() {
             let mut cost_of = self.text_costs(&state, letters, has_gap);
             for &(class, glyph, marks, misreading) in &steps {

@@ -6,12 +6,10 @@ use super::glyph::{self, Glyph};
 use super::observed;
 use super::parse_state::Script;
 use super::split::{Placed, Split};
-use super::token::{Class, Token};
+use super::token::Class;
 use super::verdict::{Case, Ranked, signature};
 use crate::language::token;
 
-/// What a mark of code costs in an ordinary line. One of prose costs twice as much.
-const ORDINARY: f32 = 1.2;
 /// Less than any rate that matters, to keep its logarithm finite.
 const FLOOR: f32 = 2e-3;
 
@@ -54,7 +52,6 @@ impl Case<'_> {
         let (printed, read) = (observed::glyphs(&best.text), observed::glyphs(&self.line.scanned));
         let (steps, misreading) = self.steps_in_code(best);
         let glyphs = || steps.iter().filter_map(|step| step.printed);
-        let words = printed.len() - glyphs().count();
         let tokens = || best.split.tokens.iter().map(|placed| &placed.token);
         let of_class = |class: Class| tokens().filter(move |token| token.class == class);
         let wholeness = (1.0 - self.program.incompleteness).powi(2);
@@ -66,8 +63,6 @@ impl Case<'_> {
         let as_other_digit = |read: Glyph| (b'0'..=b'9').filter(|&it| it != read).map(|it| rate(it, read)).sum::<f32>();
         let is_data = f32::from(best.split.tokens[0].token.class.0 == token::DATA);
         let digits = log_count(glyphs().filter(u8::is_ascii_digit));
-        let classes: Vec<Class> = tokens().map(|token| token.class).collect();
-        let strings = || classes.split(|&class| class == Class::QUOTE).skip(1).step_by(2);
         let is_command = |script| script == Script::Command;
         Signs {
             on_page: !evidence.sightings.is_empty(),
@@ -82,30 +77,26 @@ impl Case<'_> {
             was_faulty: (!self.was_sound).into(),
             dangling: wholeness * f32::from(is_dangling),
             unread: wholeness * f32::from(best.split.names().any(is_unread)),
-            rare_name: most(&|placed| 1.0 / uses(placed).total().max(1) as f32),
-            twin_name: log_rate(most(&|placed| self.likeness_to_another(&placed.token))),
             respelling: most(&|placed| self.near_respellings.get(&placed.token.id).copied().unwrap_or(0.0)),
-            surprise: (best.cost - misreading - ORDINARY * (printed.len() + words) as f32).max(0.0).sqrt(),
             dearest_step: best.dearest_step.max(0.0).sqrt(),
             length: log_count(glyphs()),
             noise: (self.habits.noise + 0.02).ln(),
-            expected_misreadings: log_rate(glyphs().map(|it| (1.0 - rate(it, it)).max(0.0)).sum()),
             expected_in_numbers: log_rate(glyphs().filter(u8::is_ascii_digit).map(as_other_digit).sum()),
             is_data,
             digits,
             digits_in_data: is_data * digits,
-            short_strings: log_count(strings().filter(|string| string.len() <= 2)),
-            strings: log_count(strings()),
             apostrophes: log_count(of_class(Class::APOSTROPHE)),
             is_assembler: best.split.exit.in_assembler.into(),
             is_command: best.split.steps(|_| None).any(|it| it.0.text.is_some_and(|it| is_command(it.script))).into(),
+            crosses_brackets: (best.split.entry.in_assembler != self.program.neighbours(self.index).entry.in_assembler)
+                .into(),
+            is_empty: printed.is_empty().into(),
             row_breaks: log_count(evidence.breaks.iter()),
             ending_is_supplied: (printed.last() == Some(&b'"')
                 && !read.last().is_some_and(|&last| last == b'"' || glyph::is_stranger(last)))
             .into(),
             unsureness: log_rate(steps.iter().filter(|step| step.is_kept).map(|step| step.unsureness).sum()),
             unsureness_of_document: log_rate(self.habits.unsureness),
-            off_grid: (!evidence.sightings.is_empty() && !evidence.on_grid).into(),
         }
     }
 
@@ -136,17 +127,5 @@ impl Case<'_> {
             at = (at.0 + down, at.1 + across);
         }
         (steps, cost)
-    }
-
-    /// The odds of a name being another, one glyph away, that was misread.
-    fn likeness_to_another(&self, name: &Token) -> f32 {
-        let own = self.program.lexicon.uses(name).total().max(1) as f32;
-        let others = self.program.lexicon.names.values().filter(|it| it.token.glyphs.len() == name.glyphs.len());
-        let odds = others.filter_map(|other| {
-            let mut unlike = name.glyphs.iter().zip(&other.token.glyphs).filter(|(read, printed)| read != printed);
-            let (&read, &printed) = unlike.next().filter(|_| unlike.next().is_none())?;
-            Some((-self.habits.channel.swaps.get(read, printed)).exp() * other.uses.total() as f32 / own)
-        });
-        odds.fold(0.0, f32::max)
     }
 }

@@ -135,7 +135,11 @@ impl Token {
         let is_open = class.is_name() || class.is_constant() || matches!(class, Class::LETTER | Class::OTHER);
         let mut hasher = rustc_hash::FxHasher::default();
         (class, glyphs).hash(&mut hasher);
-        Self { class, glyphs: Glyphs::from_slice(glyphs), id: if is_open { hasher.finish() as u32 } else { class.0.into() } }
+        Self {
+            class,
+            glyphs: Glyphs::from_slice(glyphs),
+            id: if is_open { hasher.finish() as u32 } else { class.0.into() },
+        }
     }
 
     /// A variable or array, of the class that its last glyphs give it.

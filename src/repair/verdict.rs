@@ -243,7 +243,8 @@ impl Case<'_> {
         let scanned = self.weigh(Path { text: self.line.scanned.clone(), cost: 0.0, entry, dearest_step: 0.0 });
         let ranked = if ranked.is_empty() { std::slice::from_ref(&scanned) } else { ranked };
         let best = &ranked[0];
-        let weights: Vec<f32> = ranked.iter().map(|reading| ((best.cost - reading.cost) / Cost::Temperature.weight()).exp()).collect();
+        let weights: Vec<f32> =
+            ranked.iter().map(|reading| ((best.cost - reading.cost) / Cost::Temperature.weight()).exp()).collect();
         let total: f32 = weights.iter().sum();
         let unset: Vec<String> = self.program.unset_names(&best.split).map(|name| name.text()).collect();
         let lost_line = self.lost_line(&best.split);

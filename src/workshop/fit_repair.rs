@@ -48,5 +48,10 @@ pub fn scan(sample: &Sample) -> Scan {
     for answer in &sample.answers {
         samples::nearest(&listings, answer).into_iter().for_each(|index| answers[index].clone_from(answer));
     }
-    Scan { programs: restore::to_repair(&sample.document, &listings), answers, fold: sample.fold, importance: sample.importance }
+    Scan {
+        programs: restore::to_repair(&sample.document, &listings),
+        answers,
+        fold: sample.fold,
+        importance: sample.importance,
+    }
 }

@@ -52,7 +52,12 @@ pub fn read_with(
             let from_pages = (!pages.is_empty()).then(|| read_pages(&pages)).transpose()?;
             let documents = from_pages.into_iter().chain((!text.is_empty()).then(|| Document::from_text(&text)));
             let fold = crc32fast::hash(name.as_bytes()) as usize % FOLDS;
-            samples.extend(documents.map(|document| Sample { document, answers: answers.clone(), fold, importance: 1.0 }));
+            samples.extend(documents.map(|document| Sample {
+                document,
+                answers: answers.clone(),
+                fold,
+                importance: 1.0,
+            }));
         }
         let lines: usize = samples[first..].iter().flat_map(|sample| &sample.answers).map(Answer::len).sum();
         samples[first..].iter_mut().for_each(|sample| sample.importance = (LARGE / lines.max(1) as f32).sqrt());

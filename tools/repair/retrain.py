@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Remake the repair's weights.bin, costs.tsv and confidence.tsv from public inputs.
+"""Remake the repair's weights.bin, costs.tsv and confidence.tsv, and the layout's costs.tsv.
 
 The programs are those in programs.tsv and tools/real/files.tsv, the fonts are in fonts.tsv, and the prose is in
 prose.tsv. Every third program, and the fonts marked so, are kept for fitting, which uses weights trained without them.
@@ -21,7 +21,6 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 TOOLS = HERE.parent
 ROOT = TOOLS.parent
-FITTED = ROOT / "src" / "repair"
 CARGO = "cargo run -q --release --no-default-features --features workshop --bin"
 # Shorter lines, such as ENDPROC, are in every program.
 TELLING_LENGTH = 16
@@ -124,13 +123,25 @@ def print_as_pages(programs: list[Path], listo: list[str], out: Path) -> None:
     run(sys.executable, TOOLS / "make_magazine.py", out / "pages.tsv", shlex.join(listo), out, "--programs", out)
 
 
+def linked(scans: Path, folder: Path, *, is_held_out: bool) -> Path:
+    """A folder of those real scans that are held out, or of the others."""
+    held_out = (HERE / "held-out" / "real.txt").read_text().split()
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in scans.resolve().iterdir():
+        (folder / path.name).unlink(missing_ok=True)
+        if path.name.startswith(tuple(held_out)) == is_held_out:
+            (folder / path.name).symlink_to(path)
+    return folder
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("work", type=Path, help="a folder for what is fetched and made; pages that it has are kept")
     parser.add_argument("--clones", help="as for tools/fetch.py")
     parser.add_argument("--pages", type=int, default=440, help="how many pages to print and read")
     parser.add_argument("--limit", type=int, help="use only so many of the listed files, for a trial")
-    parser.add_argument("--out", type=Path, default=FITTED, help="write elsewhere")
+    parser.add_argument("--real", type=Path, nargs="+", default=[], help="folders of real scans and answers to fit to")
+    parser.add_argument("--out", type=Path, default=ROOT / "src", help="write elsewhere")
     parser.add_argument("--listo", default=f"{CARGO} listo --", help="the command that runs Listo")
     parser.add_argument("--workshop", default=f"{CARGO} listo-workshop --", help="the one that runs listo-workshop")
     args = parser.parse_args()
@@ -170,14 +181,21 @@ def main() -> None:
     printing: list[str | Path] = ["--pages", str(args.pages), "--fonts", *solid, "--dotted", *dotted]
     run(sys.executable, HERE / "print_and_read.py", work / "training", work / "pages", *printing)
     prose = [installed(row, "/usr/share/games/fortunes") for row in table(HERE / "prose.tsv")]
-    out.mkdir(parents=True, exist_ok=True)
-    for programs, weights in (("training", work / "weights.bin"), ("all", out / "weights.bin")):
+    repair, layout = out / "repair", out / "restore" / "layout"
+    for folder in (repair, layout):
+        folder.mkdir(parents=True, exist_ok=True)
+    for programs, weights in (("training", work / "weights.bin"), ("all", repair / "weights.bin")):
         run(*workshop, "train", "--programs", work / programs, "--scans", work / "pages", "--prose", *prose, "-o", weights)
 
     openings = save([opening(text) for text in fitting], work / "fitting-text")
     scan_as_text(openings, spare)
     print_as_pages(openings, listo, work / "fitting-pages")
-    run(*workshop, "fit-repair", work / "fitting-text", work / "fitting-pages", "--weights", work / "weights.bin", "-o", out)
+    folders = [work / "fitting-text", work / "fitting-pages"]
+    for scans in args.real:
+        folders.append(linked(scans, work / "fitting-real" / scans.name, is_held_out=False))
+        linked(scans, work / "held-out-real" / scans.name, is_held_out=True)
+    run(*workshop, "fit-layout", *folders, "-o", layout / "costs.tsv")
+    run(*workshop, "fit-repair", *folders, "--weights", work / "weights.bin", "-o", repair)
 
 
 if __name__ == "__main__":

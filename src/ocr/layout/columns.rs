@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::checksums;
 use crate::language::NUMBER_WIDTH;
 use crate::language::keywords::KEYWORDS;
 use crate::ocr::fragment::{Fragment, Typeface, is_margin_symbol, usual_width};
@@ -27,7 +28,7 @@ pub struct Number {
     height: f32,
     /// Margin symbols stand before it.
     pub is_marked: bool,
-    /// The first fragment that has text after it on its row, and whether that text starts with a keyword.
+    /// The first fragment that has text after it on its row, and whether that text starts as a statement does.
     text: Option<(usize, bool)>,
 }
 
@@ -104,7 +105,7 @@ impl Column {
         let share = |has: fn(&Number) -> bool| self.numbers.iter().filter(|it| has(it)).count() as f32 / count as f32;
         let rising = self.numbers.array_windows().filter(|[a, b]| a.value < b.most).count();
         let is_ordered = rising * 10 >= (count - 1) * 6 || share(|it| it.is_marked) >= 0.5;
-        let statements = share(|it| it.text.is_some_and(|(_, is_keyword)| is_keyword));
+        let statements = share(|it| it.text.is_some_and(|(_, is_statement)| is_statement));
         let has_statements = statements >= 0.5;
         // Not the items of a menu that the program prints.
         let has_line_numbers = count >= FEWEST_NUMBERS && (statements > 0.0 || share(|it| it.most >= 10) >= 0.5);
@@ -117,7 +118,10 @@ impl Column {
             Typeface::Proportional => is_first || statements >= 0.2,
             Typeface::Fixed | Typeface::Unknown => true,
         };
+        let codes = self.numbers.iter().filter(|it| checksums::is_code(&fragments[it.fragment])).count();
+        let are_checksums = codes * 10 >= count * 7 && rising * 10 < (count - 1) * 8 && share(|it| it.is_marked) == 0.0;
         is_code
+            && !are_checksums
             && share(|it| it.text.is_some()) >= 0.4
             && (is_first || is_ordered && (has_line_numbers || has_statements) && has_gutter())
     }
@@ -163,9 +167,11 @@ fn leading_number(fragments: &[Fragment], index: usize) -> Option<Number> {
     if !is_marked && rest.first().is_some_and(|(c, _)| ",-".contains(*c)) {
         return None;
     }
-    let is_keyword = |glyphs: &[(char, _)]| {
+    let is_statement = |glyphs: &[(char, _)]| {
         let text: String = glyphs.iter().map(|(c, _)| c).skip_while(|c| **c == ' ').take(10).collect();
-        KEYWORDS.iter().any(|keyword| text.starts_with(keyword.name))
+        let after_name = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_%$".contains(c));
+        let is_assignment = text.starts_with(|c: char| c.is_ascii_alphabetic()) && after_name.starts_with('=');
+        is_assignment || KEYWORDS.iter().any(|keyword| text.starts_with(keyword.name))
     };
     let reach = fragment.bounds.right as f32 + NARROWEST_COLUMN * fragment.character_width();
     let next = || {
@@ -184,8 +190,8 @@ fn leading_number(fragments: &[Fragment], index: usize) -> Option<Number> {
         height: fragment.height(),
         is_marked,
         text: match rest {
-            [] => next().map(|next| (next, is_keyword(&fragments[next].glyphs))),
-            _ => Some((index, is_keyword(rest))),
+            [] => next().map(|next| (next, is_statement(&fragments[next].glyphs))),
+            _ => Some((index, is_statement(rest))),
         },
     })
 }
@@ -216,7 +222,7 @@ fn without_loners(mut stack: Vec<Number>, fragments: &[Fragment]) -> Vec<Number>
         stack.retain(|it| fragments[it.fragment].typeface != Typeface::Prose || it.text != Some((it.fragment, false)));
     }
     let is_apart = |end: &Number, next: &Number| {
-        (end.y - next.y).abs() > WRAPPED_ROWS * end.height && end.text.is_none_or(|(_, is_keyword)| !is_keyword)
+        (end.y - next.y).abs() > WRAPPED_ROWS * end.height && end.text.is_none_or(|(_, is_statement)| !is_statement)
     };
     if matches!(&stack[..], [first, second, _, ..] if is_apart(first, second)) {
         stack.remove(0);

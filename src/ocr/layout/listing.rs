@@ -1,5 +1,6 @@
 //! Makes the rows of one column, and sets aside what only stands beside them: marks, notes, checksums and specks.
 
+use super::checksums;
 use super::columns::{Column, NARROWEST_COLUMN, number_start};
 use crate::language::NUMBER_WIDTH;
 use crate::ocr::fragment::{self, Fragment, Typeface, is_margin_symbol, usual_width};
@@ -19,6 +20,8 @@ pub fn rows(column: &Column, mut members: Vec<Fragment>, aside: &mut Vec<Fragmen
         aside.extend(take_prose_beside(column, &mut members));
     }
     let mut rows = fragment::rows(members);
+    aside.extend(checksums::take(column, &mut rows));
+    rows.retain(|row| !row.is_empty());
     for row in &mut rows {
         take_mark(column, row, aside);
         row.retain(|it| !it.glyphs.is_empty());
@@ -28,7 +31,6 @@ pub fn rows(column: &Column, mut members: Vec<Fragment>, aside: &mut Vec<Fragmen
         drop_specks(column, row);
     }
     rows.retain(|row| !row.is_empty());
-    aside.extend(take_checksums(column, &mut rows));
     aside.extend(take_outliers(column, &mut rows));
     let mut rows: Vec<Fragment> = rows.into_iter().map(|row| fragment::joined(row, column.pitch)).collect();
     for row in &mut rows {
@@ -168,31 +170,6 @@ fn drop_specks(column: &Column, row: &mut Vec<Fragment>) {
         }
         row.pop();
     }
-}
-
-/// Takes a short code that most lines have at one place, to the right of their text.
-fn take_checksums(column: &Column, rows: &mut [Vec<Fragment>]) -> Vec<Fragment> {
-    const LONGEST: usize = 9;
-    const FEWEST: usize = 5;
-    let end = |it: &Fragment| it.bounds.right as f32 - column.numbers_at(it.level()).end;
-    let candidate = |row: &[Fragment]| match row {
-        [.., _, last] if last.glyphs.len() <= LONGEST && end(last) > NARROWEST_COLUMN * column.pitch => Some(end(last)),
-        _ => None,
-    };
-    let Some(place) = median(rows.iter().filter_map(|row| candidate(row))) else { return Vec::new() };
-    let has_one = |row: &[Fragment]| candidate(row).is_some_and(|end| (end - place).abs() < 1.5 * column.pitch);
-    let codes: Vec<String> = rows.iter().filter(|row| has_one(row)).map(|row| row[row.len() - 1].text()).collect();
-    let with_digits = codes.iter().filter(|code| code.contains(|c: char| c.is_ascii_digit())).count();
-    let is_overrun = rows.iter().flatten().any(|it| end(it) > place + 3.0 * column.pitch);
-    if codes.len() < FEWEST
-        || codes.len() * 10 < column.numbers.len() * 8
-        || with_digits * 3 < codes.len()
-        || is_overrun
-    {
-        return Vec::new();
-    }
-    let is_code = |it: &mut Fragment| it.glyphs.len() <= LONGEST && (end(it) - place).abs() < 1.5 * column.pitch;
-    rows.iter_mut().filter_map(|row| if row.len() > 1 { row.pop_if(is_code) } else { None }).collect()
 }
 
 /// Takes the odd piece that stands far from its row, and to the right of where any line ends.

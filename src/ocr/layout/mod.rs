@@ -1,5 +1,6 @@
 //! Puts a page's fragments into rows, in reading order: the prose above the listings, their columns, then the rest.
 
+mod checksums;
 mod columns;
 mod listing;
 

@@ -74,13 +74,16 @@ pub fn fit(choices: &[&Choice], priors: &[Prior], start: &[f32]) -> Vec<f32> {
         for (choice, turning) in choices.iter().zip(&turning) {
             let ((chances, right), importance) = (choice.chances(&changes), f64::from(choice.importance));
             let options = || choice.options.iter().zip(&chances);
-            let mean = |&weight: &usize| options().map(|(it, chance)| chance * f64::from(it.slopes[weight])).sum::<f64>();
+            let mean =
+                |&weight: &usize| options().map(|(it, chance)| chance * f64::from(it.slopes[weight])).sum::<f64>();
             let means: Vec<f64> = turning.iter().map(mean).collect();
             for (option, chance) in options() {
-                let offsets = || turning.iter().zip(&means).map(|(&at, mean)| (at, f64::from(option.slopes[at]) - mean));
+                let offsets =
+                    || turning.iter().zip(&means).map(|(&at, mean)| (at, f64::from(option.slopes[at]) - mean));
                 for (row, offset) in offsets() {
                     slopes[row] += importance * offset * if option.is_right { chance / right } else { 0.0 };
-                    offsets().for_each(|(column, other)| curvature[row][column] += importance * chance * offset * other);
+                    offsets()
+                        .for_each(|(column, other)| curvature[row][column] += importance * chance * offset * other);
                 }
             }
         }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::choices::{self, Alternative, Choice, Prior};
 use super::{FOLDS, Studied, distance};
+use crate::repair::changes::word_changes;
 use crate::repair::context::{Context, THOROUGH};
 use crate::repair::costs::{Cost, TABLE};
 use crate::repair::search::Beam;
@@ -21,7 +22,7 @@ const WIDE: Beam = Beam { width: 15.0, size: 10, reach: 0.0, margin: 16.0 };
 const EASY: f32 = 5.0;
 const EASY_LINES_FOR_EACH: usize = 6;
 /// How much more it counts to spoil a line that was read rightly than to leave one wrong.
-const HARM: f32 = 2.0;
+const HARM: f32 = 1.5;
 
 /// A line with readings on both sides.
 struct Contest<'a> {
@@ -30,6 +31,8 @@ struct Contest<'a> {
     beam: Beam,
     fold: usize,
     signatures: Vec<u64>,
+    /// The words that its best reading and its best rival disagree on.
+    issue: Vec<(String, String)>,
     choice: Choice,
 }
 
@@ -43,7 +46,8 @@ impl<'a> Contest<'a> {
                 Some((*distances.iter().min()?, distances, ranked, beam))
             };
             let quick = nearest(WIDE)?;
-            let thorough = case.is_baffling(&quick.2).then(|| nearest(Beam { margin: WIDE.margin, ..THOROUGH })).flatten();
+            let thorough =
+                case.is_baffling(&quick.2).then(|| nearest(Beam { margin: WIDE.margin, ..THOROUGH })).flatten();
             let (least, distances, ranked, beam) = thorough.filter(|thorough| thorough.0 < quick.0).unwrap_or(quick);
             let rival = ranked.iter().zip(&distances).find(|(_, distance)| **distance > least)?.0;
             let option = |(reading, &distance): (&Ranked, &usize)| Alternative {
@@ -56,9 +60,11 @@ impl<'a> Contest<'a> {
             let importance = importance * harm * stands_for as f32;
             let choice = Choice { importance, options: ranked.iter().zip(&distances).map(option).collect() };
             let signatures = ranked.iter().map(|reading| signature(&reading.split, true)).collect();
+            let right = &ranked[distances.iter().position(|&distance| distance == least)?];
+            let issue = word_changes(&right.text, &rival.text);
             // A line that is far from every reading has lost a row, or has another's number.
             let is_telling = least <= 2 + printed.len() / 20 && index.is_multiple_of(stands_for);
-            is_telling.then_some(Self { context, index, beam, fold, signatures, choice })
+            is_telling.then_some(Self { context, index, beam, fold, signatures, issue, choice })
         })
     }
 
@@ -101,6 +107,12 @@ pub fn contests(studied: &[Studied]) -> [Vec<Choice>; FOLDS] {
     let lines = lines.collect::<Vec<_>>().into_par_iter();
     let mut contests: Vec<Contest> =
         lines.filter_map(|(it, index, printed)| Contest::new(it, index, printed)).collect();
+    // A document that raises one issue again and again is still only one witness.
+    for contests in contests.chunk_by_mut(|one, next| std::ptr::eq(one.context, next.context)) {
+        let times = |own: &Contest| contests.iter().filter(|other| other.issue == own.issue).count() as f32;
+        let times: Vec<f32> = contests.iter().map(times).collect();
+        contests.iter_mut().zip(times).for_each(|(contest, times)| contest.choice.importance /= times.sqrt());
+    }
     let weights: Vec<usize> = (0..TABLE.names.len()).collect();
     for batch in weights.chunks(BATCH) {
         let is_touched = |contest: &&mut Contest| contest.rises().iter().any(|&rise| rise != 0.0);
@@ -133,7 +145,8 @@ fn priors() -> Vec<Prior> {
 /// readings are without it, in the folds that the other weights were not fitted to.
 pub fn fit(folds: &[Vec<Choice>; FOLDS]) -> String {
     let (priors, unchanged) = (priors(), vec![0.0; TABLE.names.len()]);
-    let at = |temperature: f32| folds.each_ref().map(|fold| fold.iter().map(|it| it.at(temperature)).collect::<Vec<_>>());
+    let at =
+        |temperature: f32| folds.each_ref().map(|fold| fold.iter().map(|it| it.at(temperature)).collect::<Vec<_>>());
     let loss_at = |temperature: f32| choices::loss(&at(temperature).iter().flatten().collect::<Vec<_>>(), &unchanged);
     let losses = (10..=30).map(|tenths| tenths as f32 / 10.0).map(|temperature| (loss_at(temperature), temperature));
     let temperature = losses.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1.0, |best| best.1);
@@ -162,5 +175,8 @@ pub fn fit(folds: &[Vec<Choice>; FOLDS]) -> String {
     let rows: String = (0..priors.len()).into_par_iter().map(row).collect();
     changes.iter().enumerate().for_each(|(weight, change)| TABLE.set(weight, TABLE.get(weight) + change));
     let heading = format!("{:28}{:>7}{:>8}{:>7}", "cost", "weight", "worth", "lines");
-    format!("{heading}\n{rows}{} contested lines cost {before:.0} nats, and {after:.0} held out once fitted\n", all.len())
+    format!(
+        "{heading}\n{rows}{} contested lines cost {before:.0} nats, and {after:.0} held out once fitted\n",
+        all.len()
+    )
 }

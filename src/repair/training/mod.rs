@@ -15,11 +15,12 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::channel::Channel;
 use super::context::{self, Context, NoisyLine};
+pub use super::costs::TABLE as COSTS;
 use super::observed;
 use super::verdict::Readings;
 use super::weights::{COST_STEP, SIGNATURE, VERSION, Weights};
+use crate::language::notation::ESCAPE_OPEN;
 use crate::progress::Progress;
-pub use super::costs::TABLE as COSTS;
 pub use confusions::Page;
 
 /// What is fitted is judged on each of so many parts of the scans, after fitting to the rest.
@@ -44,10 +45,12 @@ pub struct Studied<'a> {
 }
 
 impl Studied<'_> {
-    /// The index and the true text of each line that was searched.
+    /// The index and the true text of each line that was searched, and could be printed.
     pub fn known_lines(&self) -> impl Iterator<Item = (usize, &str)> {
         let searched = self.lines.iter().enumerate().filter(|&(index, _)| self.readings[index].signs.is_some());
-        searched.filter_map(|(index, line)| Some((index, self.answer.get(&line.number?)?.as_str())))
+        searched
+            .filter_map(|(index, line)| Some((index, self.answer.get(&line.number?)?.as_str())))
+            .filter(|(_, printed)| !printed.contains(ESCAPE_OPEN))
     }
 }
 
@@ -55,7 +58,14 @@ pub fn study(scans: &[Scan]) -> Vec<Studied<'_>> {
     let studied = scans.par_iter().flat_map_iter(|scan| {
         let found = context::study(scan.programs.clone(), true, &Progress::default()).into_iter().flatten();
         let programs = found.zip(&scan.programs).zip(&scan.answers);
-        programs.map(|(((context, readings), lines), answer)| Studied { context, readings, lines, answer, fold: scan.fold, importance: scan.importance })
+        programs.map(|(((context, readings), lines), answer)| Studied {
+            context,
+            readings,
+            lines,
+            answer,
+            fold: scan.fold,
+            importance: scan.importance,
+        })
     });
     studied.collect()
 }

@@ -207,7 +207,8 @@ impl RowInContext<'_> {
     /// The cost of the open line ending where it does.
     fn ending_cost(&self, from: &Hypothesis) -> f32 {
         from.line.map_or(0.0, |line| {
-            Cost::EndingInFullRow.when(self.fullness(&line) == Fullness::Full) + Cost::EndingUnfinished.when(line.openness.dangles())
+            Cost::EndingInFullRow.when(self.fullness(&line) == Fullness::Full)
+                + Cost::EndingUnfinished.when(line.openness.dangles())
         })
     }
 
@@ -217,10 +218,13 @@ impl RowInContext<'_> {
         let first_number = match number {
             10 => Cost::FirstIsTen.weight(),
             0 | 1 | 5 | 100 | 1000 => Cost::FirstIsUsual.weight(),
-            _ => { let most = if number.is_multiple_of(10) { Cost::FirstIsRound } else { Cost::FirstIsOdd };
-(-sequence::round_chance(0, number).ln()).min(most.weight()) }
+            _ => {
+                let most = if number.is_multiple_of(10) { Cost::FirstIsRound } else { Cost::FirstIsOdd };
+                (-sequence::round_chance(0, number).ln()).min(most.weight())
+            }
         };
-        let opening = first_number + if after_prose { Cost::OpeningAfterProse } else { Cost::OpeningAfterCode }.weight();
+        let opening =
+            first_number + if after_prose { Cost::OpeningAfterProse } else { Cost::OpeningAfterCode }.weight();
         let following = from.number.map_or(f32::INFINITY, |previous| {
             let step = if number > previous {
                 self.sequence.step_cost(previous, number, from.last_step)
@@ -235,7 +239,10 @@ impl RowInContext<'_> {
         let hypothesis = Hypothesis {
             number_was_lost,
             in_alternatives: false,
-            cost: from.cost + self.ending_cost(from) + guess.cost + relief
+            cost: from.cost
+                + self.ending_cost(from)
+                + guess.cost
+                + relief
                 + if opens_listing { opening } else { following },
             history: from.history,
             number: Some(number),
@@ -266,7 +273,9 @@ impl RowInContext<'_> {
         let entry = match (from.in_alternatives, heading.is_marked()) {
             (true, true) => 0.0,
             (true, false) if goes_back => 0.0,
-            (false, true) if goes_back => Cost::ToMarkedAlternatives.weight() + Cost::ToAlternativesWithoutGap.when(!follows_gap),
+            (false, true) if goes_back => {
+                Cost::ToMarkedAlternatives.weight() + Cost::ToAlternativesWithoutGap.when(!follows_gap)
+            }
             (false, false) if goes_back && follows_gap => Cost::ToUnmarkedAlternatives.weight(),
             _ => return None,
         };
@@ -286,7 +295,9 @@ impl RowInContext<'_> {
             _ if row.chars[0] == '\\' || line.awaits_comment() => Cost::AfterBackslash,
             Fullness::Full => Cost::AfterFullRow,
             Fullness::Nearly if dangles => Cost::AfterNearlyFullUnfinished,
-            _ if line.openness.in_remark && row.kind != Kind::Code && row.chars[0].is_lowercase() => Cost::AfterShortRemark,
+            _ if line.openness.in_remark && row.kind != Kind::Code && row.chars[0].is_lowercase() => {
+                Cost::AfterShortRemark
+            }
             Fullness::Short if dangles => Cost::AfterShortUnfinished,
             Fullness::Nearly => Cost::AfterNearlyFullRow,
             Fullness::Short => Cost::AfterShortRow,
@@ -377,7 +388,8 @@ impl RowInContext<'_> {
                     || line.openness.is_free_text()
                         && row.kind == Kind::Words
                         && self.fullness(&line) == Fullness::Nearly;
-                Cost::LeavingListing.weight() + if is_expected { Cost::LeavingUnfinished.weight() + self.likeness_to_number } else { 0.0 }
+                Cost::LeavingListing.weight()
+                    + if is_expected { Cost::LeavingUnfinished.weight() + self.likeness_to_number } else { 0.0 }
             }
             Some(_) if line.is_none() => self.ending_cost(from),
             _ => 0.0,

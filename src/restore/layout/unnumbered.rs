@@ -47,7 +47,8 @@ pub fn listing(document: &Document) -> Option<Listing> {
     let is_faulty = |row: &&rows::Row| if is_other_dialect { is_prose(row.body()) } else { !is_sound(row.body()) };
     let faulty = raised.iter().filter(|row| row.number().is_some()).filter(is_faulty).count();
     let bare_numbers = lines.iter().filter(|line| line.text.trim().is_empty()).count();
-    (are_few(faulty) && !lines.is_empty() && bare_numbers * 5 < lines.len()).then(|| Listing { lines, ..Listing::default() })
+    (are_few(faulty) && !lines.is_empty() && bare_numbers * 5 < lines.len())
+        .then(|| Listing { lines, ..Listing::default() })
 }
 
 fn is_sound(text: &str) -> bool {
