@@ -109,6 +109,8 @@ crate::fitted::costs! {
     ChanceOfOddConstant,
     /// The same, as the first argument of GCOL, MODE, PLOT or the like.
     ChanceOfOddCode,
+    /// Such a constant ends in 0.
+    RoundConstant,
     /// A token's class within its group owes nothing to its place.
     ChanceOfOddClass,
     /// A variable there is that of an open loop.

@@ -1,7 +1,7 @@
 //! The one test of whether a text has been through OCR.
 //!
 //! Faults alone prove nothing: authors make mistakes, and other dialects have other rules. The sign of OCR is a fault
-//! that goes when a character is changed for one that looks like it.
+//! that goes when a character is changed for one that looks like it, or a string with one quote curly and one straight.
 
 use super::glyph;
 use super::look_alikes::is_usual_misreading;
@@ -28,9 +28,13 @@ pub fn is_scan<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
     let lines = if numbered.len() * SHORT > others.len() || numbered.len() >= SHORT { numbered } else { others };
     let wanted =
         if lines.len() <= SHORT { ENOUGH - 1 } else { (lines.len() / LINES_FOR_EACH_SIGN).clamp(ENOUGH, PLENTY) };
-    let plain = lines.iter().map(|&row| made_plain(row).unwrap_or_else(|| row.to_owned()));
+    let (oddly_quoted, rest): (Vec<&str>, Vec<&str>) = lines.iter().partition(|row| has_unlike_quotes(row));
+    let plain = rest.iter().map(|&row| made_plain(row).unwrap_or_else(|| row.to_owned()));
     let faulty: Vec<String> = plain.filter(|row| !is_sound(body(row))).take(MOST_ROWS_TRIED).collect();
-    let has_signs = |wanted: usize| faulty.iter().filter(|row| shows_ocr(row)).take(wanted).count() == wanted;
+    let has_signs = |wanted: usize| {
+        let wanted = wanted.saturating_sub(oddly_quoted.len());
+        faulty.iter().filter(|row| shows_ocr(row)).take(wanted).count() == wanted
+    };
     has_signs(wanted)
         && (dialect::detect(&lines.join("\n")).is_none()
             || has_signs(wanted.max(faulty.len() / FOREIGN_ROWS_FOR_EACH_SIGN)))
@@ -47,12 +51,30 @@ fn number_length(row: &str) -> usize {
     if row[..length].contains(|read: char| read.is_ascii_digit()) { length } else { 0 }
 }
 
+/// A word processor curls both of a string's quotes, and a teletext code that looks like one stands between two.
+fn has_unlike_quotes(row: &str) -> bool {
+    let (straight, curly) = (row.matches('"').count(), row.matches(['“', '”']).count());
+    straight % 2 == 1 && curly % 2 == 1
+}
+
 /// Of a row that is not BASIC.
 fn shows_ocr(row: &str) -> bool {
     let digits = row.len() - body(row).len();
     let is_misnumbered = (digits + 1..=number_length(row)).any(|end| !row[end..].is_empty() && is_sound(&row[end..]));
     let is_foreign = || !dialect::constructs(&ParsedProgram::parse(row)).is_empty();
-    is_misnumbered || has_ocr_character(row) || (is_one_misreading_from_sound(body(row)) && !is_foreign())
+    let is_cured = || is_one_misreading_from_sound(body(row)) || is_one_double_from_sound(body(row));
+    is_misnumbered || has_ocr_character(row) || (is_cured() && !is_foreign())
+}
+
+/// OCR may give both of its guesses at a digit, as in `5S`.
+fn is_one_double_from_sound(body: &str) -> bool {
+    body.as_bytes().array_windows().enumerate().any(|(at, &[first, second])| {
+        let (digit, letter, extra) = if first.is_ascii_digit() { (first, second, at + 1) } else { (second, first, at) };
+        digit.is_ascii_digit()
+            && letter.is_ascii_alphabetic()
+            && is_usual_misreading(digit.into(), letter.into())
+            && is_sound(&format!("{}{}", &body[..extra], &body[extra + 1..]))
+    })
 }
 
 /// Such as `¥` for `*`, where a string or remark does not excuse it.
@@ -103,6 +125,13 @@ mod tests {
     }
 
     #[test]
+    fn doubled_digits_and_unlike_quotes_make_a_scan() {
+        for text in ["10 FOR I=1 TO 9 STEP 5S\n20 MOVE 0O,64", "10 PRINT “Up\"\n20 PRINT \"Down”"] {
+            assert!(is_scan(text.lines()), "{text}");
+        }
+    }
+
+    #[test]
     fn mistakes_other_dialects_and_typography_do_not() {
         for text in [
             "10 PRNT 1\n20 A=(1\n30 FOR I=1\n40 GOTO",
@@ -111,6 +140,7 @@ mod tests {
             "10 DIM VAL(2)\n20 VAL(1)=2\n30 VAL(2)=3",
             "10 mode 4\n20 for i=1 to 3\n30 next i",
             "10 PRINT “© 1984”\n20 PRINT “20°C”\n30 A=–1",
+            "10 PRINT \"“Up\"\n20 PRINT \"”Down\"",
             "10 M0DE 4\n20 END",
         ] {
             assert!(!is_scan(text.lines()), "{text}");

@@ -203,7 +203,8 @@ impl<'a> EmissionCosts<'a> {
     /// Makes other glyphs dearer or cheaper by how sure the page is of the one that was read. On the grid the page has
     /// compared the glyph with every other, so only the document's own habits can outweigh its word.
     fn heed(&self, sighting: &Sighting, read: Glyph, costs: &mut [f32; GLYPHS]) {
-        let Some(confidence) = sighting.confidence else { return };
+        // However plainly a typeset page shows a curly quote or a dash, one of the machine's glyphs was meant.
+        let Some(confidence) = sighting.confidence.filter(|_| self.on_grid || !glyph::is_stranger(read)) else { return };
         // Only text that was never printed is certain.
         let confidence = if confidence < 1.0 || self.on_grid { confidence.clamp(0.5, 0.9999) } else { 0.999_999 };
         let log_odds = (confidence / (1.0 - confidence)).ln();

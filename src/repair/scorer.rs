@@ -331,7 +331,9 @@ fn flat_chance(constant: &Token) -> f32 {
     let (base, leading_zero): (f32, f32) = if constant.class == Class::HEX { (16.0, 1.0) } else { (10.0, 0.02) };
     let length = if constant.class == Class::HEX && !matches!(digits.len(), 2 | 4) { 0.05 } else { 0.25 };
     let is_padded = matches!(digits, [b'0', b'0'..=b'9', ..]) || digits.ends_with(b".");
-    length * base.powi(-(digits.len() as i32)) * if is_padded { leading_zero } else { 1.0 }
+    let is_round = constant.class == Class::NUMBER && matches!(digits, [b'1'..=b'9', .., b'0']);
+    let roundness = (-Cost::RoundConstant.when(is_round)).exp();
+    length * base.powi(-(digits.len() as i32)) * roundness * if is_padded { leading_zero } else { 1.0 }
 }
 
 /// The cost of each class of token in one parse state.

@@ -14,7 +14,8 @@ pub fn take(column: &Column, rows: &mut [Vec<Fragment>]) -> Vec<Fragment> {
     // What follows a bare number is an indented statement, and what follows a comma is an item of a table.
     let may_be_code = |[before, it]: &&[Fragment; 2]| {
         let follows_text = end(before).abs() > 0.5 && !before.text().ends_with(',');
-        follows_text && it.glyphs.len() <= LONGEST && it.is_legible() && end(it) > NARROWEST_COLUMN
+        let is_word = it.glyphs.len() <= LONGEST && it.text().matches([' ', '"']).count() <= 1;
+        follows_text && is_word && it.is_legible() && end(it) > NARROWEST_COLUMN
     };
     let last = rows.iter().filter_map(|row| row.array_windows().rfind(may_be_code));
     let mut codes: Vec<&Fragment> = last.map(|[_, code]| code).collect();

@@ -39,7 +39,7 @@ pub fn arrange(mut fragments: Vec<Fragment>) -> Vec<Fragment> {
             .filter(|it| it.typeface == Typeface::Prose)
             .for_each(|it| it.typeface = Typeface::Proportional);
     }
-    let top = columns.iter().map(|column| column.levels(0.0).start).fold(f32::INFINITY, f32::min);
+    let top = columns.iter().map(|column| column.levels(0.5).start).fold(f32::INFINITY, f32::min);
     let (before, after): (Vec<_>, Vec<_>) = paragraphs(aside).into_iter().partition(|rows| rows[0].level() < top);
     before.into_iter().chain(in_reading_order(listings)).chain(after).flatten().collect()
 }

@@ -63,6 +63,28 @@ fn a_column_of_checksums_is_set_aside() {
 }
 
 #[test]
+fn checksums_between_two_columns_join_neither() {
+    let sums = typeset("Courier", 20.0 + 25.0 * PITCH, 50.0, "4421\n9073\n1377\n8408\n3352\n7249");
+    let right = typeset("Courier", 20.0 + 32.0 * PITCH, 50.0, RIGHT_COLUMN);
+    let document = scanned(&printed(&(typeset("Courier", 20.0, 50.0, LEFT_COLUMN) + &sums + &right)));
+    assert_eq!(program(&document), format!("{LEFT_COLUMN}{RIGHT_COLUMN}"));
+}
+
+#[test]
+fn short_statements_that_are_indented_alike_are_no_checksums() {
+    let listing: String = (1..=7).map(|line| format!("{line}0          LDA &7{line}\n")).collect();
+    let document = scanned(&printed(&typeset("Courier", 20.0, 50.0, &listing)));
+    assert_eq!(program(&document).replace(' ', ""), listing.replace(' ', ""));
+}
+
+#[test]
+fn a_short_column_of_assignments_is_found() {
+    let right = "70 frog%=96\n80 lily%=12\n";
+    let text = typeset("Courier", 20.0, 50.0, LEFT_COLUMN) + &typeset("Courier", 220.0, 50.0, right);
+    assert_eq!(program(&scanned(&printed(&text))), format!("{LEFT_COLUMN}{right}"));
+}
+
+#[test]
 fn a_listing_is_found_in_a_panel_on_a_speckled_wall() {
     let page = printed(&typeset("Courier", 140.0, 80.0, LEFT_COLUMN));
     let panel = Rect { left: 130, top: 65, right: 280, bottom: 150 }.scaled(300.0 / 72.0);

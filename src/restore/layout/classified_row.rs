@@ -38,8 +38,7 @@ pub struct ClassifiedRow {
     /// Words that stood beside its code, and have been taken off.
     pub note: String,
     pub blank_row_follows: bool,
-    /// It was put together from a column of numbers and a column of text.
-    pub is_paired: bool,
+    /// It was put together from a column of numbers and a column of text, which may not have been level.
     pub pairing_is_doubtful: bool,
 }
 
@@ -99,7 +98,7 @@ impl ClassifiedRow {
         self.origins.push(text.origins[0]);
         self.chars.extend(&text.chars);
         self.origins.extend(&text.origins);
-        Self { kind: Kind::Code, on_grid: false, is_paired: true, ..self }
+        Self { kind: Kind::Code, on_grid: false, ..self }
     }
 }
 
@@ -149,7 +148,6 @@ pub fn classify_all(document: &Document) -> Vec<ClassifiedRow> {
             indent,
             note: String::new(),
             blank_row_follows: false,
-            is_paired: false,
             pairing_is_doubtful: false,
         });
     }

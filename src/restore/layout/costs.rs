@@ -9,7 +9,6 @@ crate::fitted::costs! {
     /// It is other than the digits surely seen.
     AgainstThePage,
     DigitAfterNumber,
-    WordsAfterNumber,
     /// OCR that loses one number has often lost a whole column.
     AnotherLostNumber,
     FirstIsTen,
@@ -22,7 +21,6 @@ crate::fitted::costs! {
     OpeningAfterCode,
     OutOfOrder,
     ResumingAfterProse,
-    EndingInFullRow,
     EndingUnfinished,
 
     // Lines for other machines
@@ -42,7 +40,6 @@ crate::fitted::costs! {
     AfterShortRow,
     AfterShortUnfinished,
     AfterShortRemark,
-    AfterLostWords,
 
     // ...and is itself
     WordsInString,
@@ -52,13 +49,10 @@ crate::fitted::costs! {
     Prose,
     WordsAfterFullRow,
     Words,
-    /// It was given a number from a column of them.
-    PairedRow,
     NumberedRow,
     /// Its keyword may be another machine's.
     NumberAndWord,
     NumberAndKeyword,
-    BareNumber,
     LikenessToNumber,
 
     // A row is dropped

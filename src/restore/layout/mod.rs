@@ -56,9 +56,12 @@ pub fn lay_out(document: &Document) -> Layout {
     let is_verbatim = verbatim.is_some();
     let mut listings = verbatim.unwrap_or_else(|| among_prose(&parted));
     if !is_scan && !is_verbatim {
-        // A wrapped line shows its damage only once it is whole.
-        let lines = listings.iter().flat_map(|listing| &listing.lines);
-        let joined: Vec<String> = lines.map(|line| format!("{}{}", line.number_as_scanned, line.text)).collect();
+        // A wrapped line shows its damage only once it is whole, and one after a margin mark once that is off.
+        let row = |line: &ScannedLine| match line.number_as_scanned.starts_with(|c: char| c.is_ascii_digit()) {
+            true => format!("{}{}", line.number_as_scanned, line.text),
+            false => format!("{}{}", line.number, line.text),
+        };
+        let joined: Vec<String> = listings.iter().flat_map(|listing| &listing.lines).map(row).collect();
         is_scan = repair::is_scan(joined.iter().map(String::as_str));
         if !is_scan {
             listings.iter_mut().flat_map(|listing| &mut listing.lines).for_each(keep_typed_number);

@@ -45,6 +45,13 @@ struct Hypothesis {
     line: Option<OpenLine>,
 }
 
+impl Hypothesis {
+    /// The cost of the open line ending where it does.
+    fn ending_cost(&self) -> f32 {
+        Cost::EndingUnfinished.when(self.line.is_some_and(|line| line.openness.dangles()))
+    }
+}
+
 /// A line that later rows may still continue.
 #[derive(Clone, Copy)]
 struct OpenLine {
@@ -52,8 +59,6 @@ struct OpenLine {
     text_length: usize,
     openness: Openness,
     interruption: usize,
-    /// A row in small letters has been dropped since its last, where it was in the middle of a string or remark.
-    lost_words: bool,
     on_grid: bool,
 }
 
@@ -196,20 +201,11 @@ impl RowInContext<'_> {
             }
             _ => 0.0,
         };
-        let is_wordy = matches!(self.row.kind, Kind::Prose | Kind::Words) && statement > 2.0;
-        statement + spacing + Cost::WordsAfterNumber.when(is_wordy)
+        statement + spacing
     }
 
     fn fullness(&self, line: &OpenLine) -> Fullness {
         width::fullness(line.last_row_length, self.width, self.row)
-    }
-
-    /// The cost of the open line ending where it does.
-    fn ending_cost(&self, from: &Hypothesis) -> f32 {
-        from.line.map_or(0.0, |line| {
-            Cost::EndingInFullRow.when(self.fullness(&line) == Fullness::Full)
-                + Cost::EndingUnfinished.when(line.openness.dangles())
-        })
     }
 
     fn started(&self, from: &Hypothesis, guess: &NumberGuess) -> (Hypothesis, Role) {
@@ -240,7 +236,7 @@ impl RowInContext<'_> {
             number_was_lost,
             in_alternatives: false,
             cost: from.cost
-                + self.ending_cost(from)
+                + from.ending_cost()
                 + guess.cost
                 + relief
                 + if opens_listing { opening } else { following },
@@ -262,7 +258,6 @@ impl RowInContext<'_> {
             text_length: self.row.chars.len() - split,
             openness: Openness::default(),
             interruption: 0,
-            lost_words: false,
             on_grid: self.row.on_grid,
         }
     }
@@ -279,7 +274,7 @@ impl RowInContext<'_> {
             (false, false) if goes_back && follows_gap => Cost::ToUnmarkedAlternatives.weight(),
             _ => return None,
         };
-        let cost = from.cost + self.ending_cost(from) + entry + heading.cost;
+        let cost = from.cost + from.ending_cost() + entry + heading.cost;
         let hypothesis = Hypothesis { cost, in_alternatives: true, line: Some(self.open_line(heading.split)), ..*from };
         Some((hypothesis, Role::Alternative { split: heading.split }))
     }
@@ -309,23 +304,20 @@ impl RowInContext<'_> {
             Kind::Prose => Some(Cost::Prose),
             Kind::Words if fullness == Fullness::Full => Some(Cost::WordsAfterFullRow),
             Kind::Words => Some(Cost::Words),
-            _ if row.is_paired => Some(Cost::PairedRow),
             _ if self.is_plainly_numbered => Some(Cost::NumberedRow),
             _ if row.on_grid && row.starts_with_number_and_word() => Some(Cost::NumberAndWord),
             _ if self.has_keyword_after_number && line.text_length > 0 => Some(Cost::NumberAndKeyword),
-            _ => (row.leading_digits() == row.chars.len() && !dangles).then_some(Cost::BareNumber),
+            _ => None,
         };
         let cost = after.weight()
             + itself.map_or(0.0, Cost::weight)
             + Cost::StatementAfterBareNumber.when(line.text_length == 0) * self.statement_cost
-            + Cost::LikenessToNumber.times(self.likeness_to_number)
-            + Cost::AfterLostWords.when(line.lost_words);
+            + Cost::LikenessToNumber.times(self.likeness_to_number);
         let line = OpenLine {
             last_row_length: row.printed_length((line.text_length == 0).then_some(0))
                 + usize::from(line.text_length == 0),
             text_length: line.text_length + row.chars.len(),
             interruption: 0,
-            lost_words: false,
             ..line
         };
         Some((Hypothesis { cost: from.cost + cost, line: Some(line), ..*from }, Role::Continues))
@@ -370,8 +362,6 @@ impl RowInContext<'_> {
         }
         let interrupted = from.line.map(|line| OpenLine {
             interruption: line.interruption + 1,
-            lost_words: line.lost_words
-                || line.openness.is_free_text() && row.kind != Kind::Furniture && row.chars[0].is_lowercase(),
             ..line
         });
         let line = interrupted.filter(|line| {
@@ -391,7 +381,7 @@ impl RowInContext<'_> {
                 Cost::LeavingListing.weight()
                     + if is_expected { Cost::LeavingUnfinished.weight() + self.likeness_to_number } else { 0.0 }
             }
-            Some(_) if line.is_none() => self.ending_cost(from),
+            Some(_) if line.is_none() => from.ending_cost(),
             _ => 0.0,
         };
         (Hypothesis { cost: from.cost + cost + leaving, line, ..*from }, Role::Dropped)
