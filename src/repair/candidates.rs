@@ -106,8 +106,6 @@ pub fn at(emissions: &EmissionCosts, scorer: &Scorer, start: usize, wanted: Want
 /// What it costs to doubt the scan at all. The model of BASIC is too sure of what is usual, and would otherwise turn
 /// good but unusual code into the commonplace. `plain` is what the marks say as they stand, if that makes sense.
 fn reluctance(Found { token, misreading, .. }: &Found, marks: &[Glyph], plain: Option<&Token>, scorer: &Scorer) -> f32 {
-    /// About what one misreading costs.
-    const ONE: f32 = 7.0;
     if token.glyphs[..] == *marks {
         return 0.0;
     }
@@ -122,12 +120,9 @@ fn reluctance(Found { token, misreading, .. }: &Found, marks: &[Glyph], plain: O
         }
         _ => marks.iter().chain(&token.glyphs).all(is_operator),
     };
-    let is_known = if token.class.is_name() { scorer.is_used_elsewhere(token) } else { !token.class.is_constant() };
-    let is_known_word = is_known && token.glyphs.len() > 2;
     channel::strangeness(*misreading)
         * scorer.reluctance
         * (Cost::ChangedToken.weight() + Cost::LikeForLike.when(is_like_for_like))
-        + Cost::MoreForMangledWord.when(is_known_word) * (misreading - ONE).max(0.0)
 }
 
 /// The words that need not be known beforehand.

@@ -8,7 +8,7 @@ static WEIGHTS: LazyLock<[[f32; SIGNS]; 2]> = LazyLock::new(|| {
         let row = include_str!("confidence.tsv").lines().find_map(|row| row.strip_prefix(name)?.strip_prefix('\t'))?;
         row.split('\t').nth(column)?.parse().ok()
     };
-    [0, 1].map(|column| NAMES.map(|name| weight(name, column).unwrap_or(0.0)))
+    [0, 1].map(|column| NAMES.map(|name| weight(name, column).expect("each sign has a weight")))
 });
 
 macro_rules! signs {

@@ -18,9 +18,6 @@ crate::fitted::costs! {
     /// The glyph is nowhere read in a long document, so its shape may always be taken for another.
     NeverRead,
     NeverReadOnPage,
-    /// A speck stands by itself.
-    LoneSpeck,
-    LastSpeck,
     /// OCR puts a space between two letters of a word.
     SpaceInWord,
     SpaceBySign,
@@ -43,15 +40,11 @@ crate::fitted::costs! {
     Unlisted,
     /// For each unit of the page's log odds for the glyph that it read, when another is taken.
     Sureness,
-    /// The least that an unlisted glyph costs on the grid, beyond those odds.
-    LeastOnGrid,
     /// For each unit by which the document makes the misreading cheaper than usual.
     HabitOnPage,
     /// In full if the face has the printed glyph so like this mark that it is never read otherwise.
     AlwaysOnPage,
-    SpaceOnGrid,
     DoubleOnGrid,
-    LossOnGrid,
     LossWithoutCell,
 
     // Changes to code
@@ -59,8 +52,6 @@ crate::fitted::costs! {
     ChangedToken,
     /// The marks make as good a token of the same kind.
     LikeForLike,
-    /// Of what a known word's misreadings cost beyond the first, since they come together.
-    MoreForMangledWord,
     SuppliedSign,
     SuppliedInGap,
     SuppliedQuote,
@@ -83,22 +74,16 @@ crate::fitted::costs! {
     /// Where DATA is otherwise all numbers.
     WordInData,
     PaddedDatum,
-    /// Of the model's cost for their letters.
-    MoreForMessages,
 
     // Names and constants
     /// Of the model's cost for which name it is.
     MoreForNames,
     NewName,
-    /// For each pound sign in it, or 0 or 1 amid its letters.
-    OddName,
     /// A whole program never sets a name that it reads.
     Unset,
     UnsetResident,
     Unread,
     UnreadResident,
-    /// The reading sets a name that is otherwise only read.
-    SetAtLast,
     DefinedTwice,
     NoSuchLine,
     /// LIST never abbreviates, though people do.
@@ -119,7 +104,6 @@ crate::fitted::costs! {
     /// NEXT names something other than the open loop.
     ChanceOfOtherNext,
     SameArgumentTwice,
-    SameItemTwice,
 
     // What parses, but few write
     /// Such as `1*` or `x-x`.

@@ -86,11 +86,7 @@ impl<'a> EmissionCosts<'a> {
             single[usize::from(glyph::BYTE)] = 0.0;
         } else {
             single = self.swaps(at);
-            let stands_apart = (at == 0 || mark.follows_gap()) && self.marks.get(at + 1).is_none_or(Mark::follows_gap);
-            let is_last = at + 1 == self.marks.len();
-            stray = self.channel.strays[usize::from(mark.glyph)]
-                + Cost::LoneSpeck.when(stands_apart)
-                + Cost::LastSpeck.when(stands_apart && is_last);
+            stray = self.channel.strays[usize::from(mark.glyph)];
         }
         if let Some(sighting) = evidence.sightings.get(mark.column) {
             self.heed(sighting, mark.glyph, &mut single);
@@ -166,7 +162,7 @@ impl<'a> EmissionCosts<'a> {
 
     /// The cost of a misplaced space in a scan of this quality.
     pub fn cost_of_space(&self, usual: Cost) -> f32 {
-        usual.weight() + self.channel.tidiness + Cost::SpaceOnGrid.when(self.on_grid)
+        usual.weight() + self.channel.tidiness
     }
 
     pub fn follows_gap(&self, at: usize) -> bool {
@@ -196,21 +192,21 @@ impl<'a> EmissionCosts<'a> {
     fn weigh_loss(&self, at: usize, cost: f32) -> f32 {
         let has_no_cell =
             at > 0 && self.spots.get(at).is_some_and(|it| it.row_break.is_none() && !self.follows_gap(at));
-        let on_grid = Cost::LossOnGrid.when(self.on_grid) + Cost::LossWithoutCell.when(self.on_grid && has_no_cell);
-        cost + on_grid
+        cost + Cost::LossWithoutCell.when(self.on_grid && has_no_cell)
     }
 
     /// Makes other glyphs dearer or cheaper by how sure the page is of the one that was read. On the grid the page has
     /// compared the glyph with every other, so only the document's own habits can outweigh its word.
     fn heed(&self, sighting: &Sighting, read: Glyph, costs: &mut [f32; GLYPHS]) {
         // However plainly a typeset page shows a curly quote or a dash, one of the machine's glyphs was meant.
-        let Some(confidence) = sighting.confidence.filter(|_| self.on_grid || !glyph::is_stranger(read)) else { return };
+        let Some(confidence) = sighting.confidence.filter(|_| self.on_grid || !glyph::is_stranger(read)) else {
+            return;
+        };
         // Only text that was never printed is certain.
         let confidence = if confidence < 1.0 || self.on_grid { confidence.clamp(0.5, 0.9999) } else { 0.999_999 };
         let log_odds = (confidence / (1.0 - confidence)).ln();
         let shift = Cost::Unlisted.weight() + Cost::Sureness.times(log_odds);
-        let on_grid = log_odds + Cost::LeastOnGrid.weight();
-        let least = if self.on_grid { on_grid } else { 0.0 };
+        let least = if self.on_grid { log_odds } else { 0.0 };
         let own = costs[usize::from(read)];
         for printed in glyph::PRINTED.map(usize::from) {
             costs[printed] = (costs[printed] + shift).max(least);

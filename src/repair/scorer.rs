@@ -121,7 +121,6 @@ impl<'a> Scorer<'a> {
         let elsewhere = all.less(own);
         let sharers = (elsewhere.total() + own.total().max(1)) as f32;
         let share = (spelling + Cost::NewName.weight()) / sharers;
-        let share = share + Cost::OddName.times(token.oddities());
         let in_program = sharers / (self.lexicon.total_like(token) as f32 + UNSEEN_USES);
         let nearby = self.nearby.get(&token.id).copied().unwrap_or(0.0);
         let nearby_total = self.nearby_totals.get(&token.class.0).copied().unwrap_or(0.0);
@@ -137,14 +136,7 @@ impl<'a> Scorer<'a> {
             (true, false) => -unread,
             (true, true) => 0.0,
         };
-        let set = match (is_set, is_read) {
-            (_, false) => unread / sharers,
-            (false, true) if token.free_glyphs().len() > 1 && !token.is_resident() => {
-                Cost::SetAtLast.times(self.wholeness)
-            }
-            (false, true) => 0.0,
-            (true, true) => 0.0,
-        };
+        let set = if is_read { 0.0 } else { unread / sharers };
         let again = Cost::DefinedTwice.when(elsewhere.definitions > 0);
         let arity = self.lexicon.arity(token);
         TokenPrior {
@@ -157,10 +149,6 @@ impl<'a> Scorer<'a> {
             counter: share,
             arity,
         }
-    }
-
-    pub fn is_used_elsewhere(&self, name: &Token) -> bool {
-        self.lexicon.uses(name).total() > self.own.get(&name.id).map_or(0, |own| own.total())
     }
 
     fn chance_as_line(&self, token: &Token, spelt: f32) -> f32 {
@@ -217,7 +205,6 @@ impl<'a> Scorer<'a> {
         }
         let is_repeated =
             token.class.is_name() && parse_state.classes[0] == Class::COMMA && parse_state.ids[1] == token.id;
-        let repeat = if parse_state.frame().head.is_routine() { Cost::SameArgumentTwice } else { Cost::SameItemTwice };
         let choice = cost_of(chance) * (1.0 + Cost::MoreForNames.when(token.class.is_name()));
         let usage = match parse_state.sets() {
             true if parse_state.defines() => prior.defined,
@@ -226,7 +213,7 @@ impl<'a> Scorer<'a> {
             false => prior.read,
         };
         (choice + usage).max(0.0)
-            + repeat.when(is_repeated)
+            + Cost::SameArgumentTwice.when(is_repeated && parse_state.frame().head.is_routine())
             + idleness
             + cost_as_address(parse_state, token)
             + cost_as_padding(parse_state, token)

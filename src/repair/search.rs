@@ -189,7 +189,7 @@ impl<'a> Search<'a> {
             let oddity = scorer.numeric_data * (Cost::WordInData.when(is_odd) + Cost::PaddedDatum.when(is_padded));
             let spelling =
                 if has_gap && letters.heeds_gap_before(next) { close(Some(b' ')) + spaced(next) } else { close(next) };
-            oddity + if letters.script == Script::Data { spelling } else { Cost::MoreForMessages.on(spelling) }
+            oddity + spelling
         }
     }
 

@@ -10,6 +10,7 @@ pub struct Outcome {
     pub signs: Signs,
     pub is_wrong: bool,
     pub fold: usize,
+    importance: f32,
 }
 
 pub fn outcomes(studied: &[Studied]) -> Vec<Outcome> {
@@ -17,7 +18,8 @@ pub fn outcomes(studied: &[Studied]) -> Vec<Outcome> {
     let outcome = |(it, index, printed): (&Studied, usize, &str)| {
         let code = |text: &str| signature(&Split::new(text, Default::default()), false);
         let readings = &it.readings[index];
-        Some(Outcome { signs: readings.signs?, is_wrong: code(&readings.best().text) != code(printed), fold: it.fold })
+        let is_wrong = code(&readings.best().text) != code(printed);
+        Some(Outcome { signs: readings.signs?, is_wrong, fold: it.fold, importance: it.importance })
     };
     lines.filter_map(outcome).collect()
 }
@@ -32,7 +34,7 @@ impl Outcome {
     fn choice(&self) -> Choice {
         let wrong = Alternative { is_right: self.is_wrong, cost: 0.0, slopes: vec![0.0; 2 * SIGNS] };
         let right = Alternative { is_right: !self.is_wrong, cost: 0.0, slopes: self.values() };
-        Choice { importance: 1.0, options: vec![wrong, right] }
+        Choice { importance: self.importance, options: vec![wrong, right] }
     }
 }
 
@@ -64,6 +66,8 @@ pub fn report(outcomes: &[Outcome]) -> String {
 /// The weights that fit best, as `confidence.tsv` holds them.
 pub fn fitted_table(outcomes: &[Outcome]) -> String {
     let weights = weights(outcomes.iter());
-    let row = |(sign, name)| format!("{name}\t{:.3}\t{:.3}\n", weights[sign], weights[sign] + weights[SIGNS + sign]);
-    NAMES.iter().enumerate().map(|(sign, name): (usize, _)| row((sign, name))).collect()
+    let row = |(sign, name): (usize, _)| {
+        format!("{name}\t{:.3}\t{:.3}\n", weights[sign], weights[sign] + weights[SIGNS + sign])
+    };
+    NAMES.iter().enumerate().map(row).collect()
 }

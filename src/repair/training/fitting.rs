@@ -21,8 +21,8 @@ const WIDE: Beam = Beam { width: 15.0, size: 10, reach: 0.0, margin: 16.0 };
 /// Of the lines whose right reading wins by more than this, one stands for several.
 const EASY: f32 = 5.0;
 const EASY_LINES_FOR_EACH: usize = 6;
-/// How much more it counts to spoil a line that was read rightly than to leave one wrong.
-const HARM: f32 = 1.5;
+/// How much more it counts to spoil a line that was read rightly from a page than to leave one wrong.
+const HARM: f32 = 2.0;
 
 /// A line with readings on both sides.
 struct Contest<'a> {
@@ -56,7 +56,8 @@ impl<'a> Contest<'a> {
                 slopes: vec![0.0; TABLE.names.len()],
             };
             let stands_for = if rival.cost > ranked[0].cost + EASY { EASY_LINES_FOR_EACH } else { 1 };
-            let harm = if distance(&case.line.scanned, printed) == 0 { HARM } else { 1.0 };
+            let is_legible = case.habits.are_of_pages() && distance(&case.line.scanned, printed) == 0;
+            let harm = if is_legible { HARM } else { 1.0 };
             let importance = importance * harm * stands_for as f32;
             let choice = Choice { importance, options: ranked.iter().zip(&distances).map(option).collect() };
             let signatures = ranked.iter().map(|reading| signature(&reading.split, true)).collect();
@@ -170,7 +171,9 @@ pub fn fit(folds: &[Vec<Choice>; FOLDS]) -> String {
         without[weight] = Prior { mean: -TABLE.get(weight), spread: 0.0 };
         let (name, lines) = (TABLE.names[weight], all.iter().filter(|choice| choice.turns_on(weight)).count());
         let (fitted, worth) = (TABLE.get(weight) + changes[weight], held_out(&without) - after);
-        format!("{name:28}{fitted:7.2}{worth:8.1}{lines:7}\n")
+        // With no weight, a chance would be a certainty and not nothing.
+        let worth = if name.starts_with("ChanceOf") { String::new() } else { format!("{worth:.1}") };
+        format!("{name:28}{fitted:7.2}{worth:>8}{lines:7}\n")
     };
     let rows: String = (0..priors.len()).into_par_iter().map(row).collect();
     changes.iter().enumerate().for_each(|(weight, change)| TABLE.set(weight, TABLE.get(weight) + change));

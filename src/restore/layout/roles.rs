@@ -360,10 +360,7 @@ impl RowInContext<'_> {
             let line = Some(OpenLine { interruption: 1, ..line }).filter(|line| self.fullness(line) == Fullness::Full);
             return (Hypothesis { cost: from.cost + Cost::OtherType.weight(), line, ..*from }, Role::Dropped);
         }
-        let interrupted = from.line.map(|line| OpenLine {
-            interruption: line.interruption + 1,
-            ..line
-        });
+        let interrupted = from.line.map(|line| OpenLine { interruption: line.interruption + 1, ..line });
         let line = interrupted.filter(|line| {
             line.interruption <= LONGEST_INTERRUPTION
                 && !row.chars.starts_with(&['`'; 3])
