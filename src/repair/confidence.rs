@@ -37,40 +37,27 @@ signs! {
     far_rivals,
     /// How dear the misreadings are that the reading supposes.
     misreading,
-    is_changed,
-    /// Glyphs of code that it adds or drops, and digits that it makes or unmakes.
-    added_or_dropped,
-    changed_digits,
-    is_faulty,
-    was_faulty,
     /// It reads a name that nothing sets, or jumps to no line.
     dangling,
     /// It sets a name that nothing reads.
     unread,
     /// How nearly one of its names was spelt otherwise throughout the program.
     respelling,
-    /// The cost of its dearest token.
-    dearest_step,
     length,
     /// The share of the document's lines that are not BASIC as they were scanned.
     noise,
     /// How many of its digits the document's habits lead one to expect to be other digits.
     expected_in_numbers,
     is_data,
-    digits,
-    digits_in_data,
     apostrophes,
     is_assembler,
-    is_command,
     /// It starts on the other side of the assembler's brackets from where the line before ends.
     crosses_brackets,
     is_empty,
-    row_breaks,
     /// It ends in a quote where the scan has none. A lost quote often takes a semicolon with it.
     ending_is_supplied,
-    /// How many of the glyphs that it keeps the page expects to be wrong, and the same over the whole document.
+    /// How many of the glyphs that it keeps the page expects to be wrong.
     unsureness,
-    unsureness_of_document,
 }
 
 impl Signs {

@@ -232,7 +232,7 @@ impl Context {
                     1 => true,
                     _ => found.as_ref().is_none_or(|readings| {
                         readings.doubt > BEYOND_DOUBT
-                            || (readings.verdict != Verdict::AsItStands && habits.are_of_pages())
+                            || (readings.verdict != Verdict::AsItStands && habits.are_of_pages)
                     }),
                 };
                 Ok((is_due || self.is_suspect(start + offset)).then(|| self.read(start + offset, pass + 1 == PASSES)))

@@ -13,8 +13,8 @@ pub struct Habits {
     pub channel: Channel,
     /// The share of lines that are not BASIC as they were scanned.
     pub noise: f32,
-    /// The share of glyphs that the pages expect to be wrong.
-    pub unsureness: f32,
+    /// The reader said how sure it was of each glyph.
+    pub are_of_pages: bool,
     /// By glyph, from 0 to 1: how striking it is that the document has it so seldom.
     pub absences: [f32; GLYPHS],
     /// On pages, the share of the times that a glyph was printed that it was read as another.
@@ -24,10 +24,6 @@ pub struct Habits {
 }
 
 impl Habits {
-    pub fn are_of_pages(&self) -> bool {
-        self.unsureness > 0.0
-    }
-
     pub fn of<'a>(lines: impl Iterator<Item = &'a NoisyLine> + Clone) -> Self {
         /// The share of lines that are not BASIC in the scans that the weights were trained on.
         const USUALLY_FAULTY: f32 = 0.35;
@@ -37,16 +33,14 @@ impl Habits {
         let count = lines.clone().count() as f32;
 
         let noise = (faulty as f32 + 0.3) / (count + 2.0);
-        let confidences = lines.clone().flat_map(|line| &line.evidence.sightings).filter_map(|it| it.confidence);
-        let (doubt, glyphs) =
-            confidences.fold((0.0, 1.0), |sums, confidence| (sums.0 + 1.0 - confidence, sums.1 + 1.0));
-        let unsureness = doubt / glyphs;
+        let mut sightings = lines.clone().flat_map(|line| &line.evidence.sightings);
+        let are_of_pages = sightings.any(|it| it.confidence.is_some_and(|confidence| confidence < 1.0));
         let absences = absences(lines.clone());
         if lines.clone().all(|line| line.reading.is_none()) {
             return Self {
                 channel: channel_adaptation::scaled(usual, noise / USUALLY_FAULTY),
                 noise,
-                unsureness,
+                are_of_pages,
                 absences,
                 shares: Table::filled(0.0),
                 are_sought: false,
@@ -62,8 +56,8 @@ impl Habits {
                 edit_counts.count_line(usual, printed.as_bytes(), &read, 1.0);
             }
         }
-        let shares = if unsureness > 0.0 { edit_counts.shares() } else { Table::filled(0.0) };
-        Self { channel: edit_counts.channel(usual), noise, unsureness, absences, shares, are_sought: false }
+        let shares = if are_of_pages { edit_counts.shares() } else { Table::filled(0.0) };
+        Self { channel: edit_counts.channel(usual), noise, are_of_pages, absences, shares, are_sought: false }
     }
 }
 

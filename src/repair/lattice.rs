@@ -54,8 +54,6 @@ pub struct Path {
     pub text: String,
     pub cost: f32,
     pub entry: Carry,
-    /// The most that one token of code costs.
-    pub dearest_step: f32,
 }
 
 pub struct Lattice {
@@ -126,10 +124,8 @@ impl Lattice {
         branches.into_iter().map(move |(cost, shared, edge)| {
             let mut edges: Vec<Edge> = trunk[..shared].iter().copied().chain(self.back_from(edge)).collect();
             edges.reverse();
-            let in_code = edges.iter().filter(|edge| self.nodes[edge.from].state.parse_state.text.is_none());
-            let dearest_step = in_code.map(|edge| edge.cost - self.nodes[edge.from].cost).fold(0.0, f32::max);
             let entry = self.nodes[edges[0].from].state.parse_state.carry;
-            Path { text: self.write(emissions, &edges), cost, entry, dearest_step }
+            Path { text: self.write(emissions, &edges), cost, entry }
         })
     }
 

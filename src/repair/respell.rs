@@ -210,7 +210,7 @@ fn best_respelling(
         // Only the names themselves show a wrong case, so such a habit would be evidence for itself.
         let is_case = read.eq_ignore_ascii_case(&printed);
         let cost = if is_case { usual } else { channel.swaps.get(read, printed).min(usual + UNNOTICED) };
-        let is_unseen = is_case && habits.are_of_pages();
+        let is_unseen = is_case && habits.are_of_pages;
         cost * (1.0
             - habits.shares.get(read, printed).max(f32::from(is_unseen) * habits.absences[usize::from(printed)]))
     };

@@ -30,6 +30,8 @@ const FAULTY_DOUBT: f32 = 0.6;
 const DANGLING_DOUBT: f32 = 0.35;
 /// A line with less doubt than this is not put to the user.
 const SURE: f32 = 0.24;
+/// To change a line unasked takes more than to leave it.
+const SURE_OF_CHANGE: f32 = 0.18;
 
 /// The doubt of a line that the signs cannot weigh.
 const UNSURE: f32 = 0.4;
@@ -120,7 +122,6 @@ impl Readings {
 pub struct Ranked {
     pub text: String,
     pub cost: f32,
-    pub dearest_step: f32,
     pub split: Split,
     pub fault: Option<String>,
 }
@@ -159,7 +160,7 @@ pub fn signature(split: &Split, with_words: bool) -> u64 {
 }
 
 impl Case<'_> {
-    fn weigh(&self, Path { text, cost, entry, dearest_step }: Path) -> Ranked {
+    fn weigh(&self, Path { text, cost, entry }: Path) -> Ranked {
         let split = Split::new(&text, entry);
         let fault = syntax::fault(&text, entry.in_assembler);
         let is_changed = observed::glyphs(&text) != observed::glyphs(&self.line.scanned);
@@ -173,7 +174,7 @@ impl Case<'_> {
             + Cost::OtherCountOfData.times(self.program.oddness_of_shape(self.index, &split))
             + self.reluctance * Cost::ChangedSoundLine.when(is_changed && self.was_sound)
             + self.reluctance * Cost::ChangedLineOnPage.when(is_changed && on_page);
-        Ranked { text, cost, dearest_step, split, fault }
+        Ranked { text, cost, split, fault }
     }
 
     /// Puts the search's readings before the parser. They come cheapest first.
@@ -240,7 +241,7 @@ impl Case<'_> {
     }
 
     fn judge_as_basic_2(&self, ranked: &[Ranked], entry: Carry) -> Readings {
-        let scanned = self.weigh(Path { text: self.line.scanned.clone(), cost: 0.0, entry, dearest_step: 0.0 });
+        let scanned = self.weigh(Path { text: self.line.scanned.clone(), cost: 0.0, entry });
         let ranked = if ranked.is_empty() { std::slice::from_ref(&scanned) } else { ranked };
         let best = &ranked[0];
         let weights: Vec<f32> =
@@ -260,7 +261,7 @@ impl Case<'_> {
         let is_same = signature(&best.split, true) == signature(&scanned.split, true)
             && best.fault.is_some() == scanned.fault.is_some()
             && (best.text == scanned.text || (!self.is_scan && !self.parts_words_at_break(best)));
-        let is_sure = doubt < SURE;
+        let is_sure = doubt < if is_same { SURE } else { SURE_OF_CHANGE };
         let likeness = warrant::likeness_in_names(&scanned.text, &best.text, &self.names_set_elsewhere());
         let is_warranted = self.is_scan
             && self.as_written.constructs(self.index).is_empty()

@@ -23,6 +23,9 @@ const EASY: f32 = 5.0;
 const EASY_LINES_FOR_EACH: usize = 6;
 /// How much more it counts to spoil a line that was read rightly from a page than to leave one wrong.
 const HARM: f32 = 2.0;
+/// These are set by scoring whole documents. A contest cannot see that one mended token teaches the other lines, or that
+/// a remark is not worth the risk of mending.
+const UNFITTED: [Cost; 2] = [Cost::ChangedToken, Cost::ChangedRemark];
 
 /// A line with readings on both sides.
 struct Contest<'a> {
@@ -56,7 +59,7 @@ impl<'a> Contest<'a> {
                 slopes: vec![0.0; TABLE.names.len()],
             };
             let stands_for = if rival.cost > ranked[0].cost + EASY { EASY_LINES_FOR_EACH } else { 1 };
-            let is_legible = case.habits.are_of_pages() && distance(&case.line.scanned, printed) == 0;
+            let is_legible = case.habits.are_of_pages && distance(&case.line.scanned, printed) == 0;
             let harm = if is_legible { HARM } else { 1.0 };
             let importance = importance * harm * stands_for as f32;
             let choice = Choice { importance, options: ranked.iter().zip(&distances).map(option).collect() };
@@ -135,6 +138,7 @@ pub fn contests(studied: &[Studied]) -> [Vec<Choice>; FOLDS] {
 fn priors() -> Vec<Prior> {
     let is_share = |name: &str| name.starts_with("MoreFor") || name.starts_with("Habit") || name == "Sureness";
     let spread = |name: &str| match name {
+        _ if UNFITTED.iter().any(|&cost| TABLE.names[cost as usize] == name) => 0.0,
         _ if is_share(name) => 0.06,
         _ if name.starts_with("ChanceOf") => 0.15,
         _ => 0.5,
