@@ -37,10 +37,14 @@ signs! {
     far_rivals,
     /// How dear the misreadings are that the reading supposes.
     misreading,
+    /// How many operators it takes for specks.
+    dropped_operators,
     /// It reads a name that nothing sets, or jumps to no line.
     dangling,
     /// It sets a name that nothing reads.
     unread,
+    /// A name that is never read or never set is nearly one that is both.
+    near_twin,
     /// How nearly one of its names was spelt otherwise throughout the program.
     respelling,
     length,
@@ -50,9 +54,6 @@ signs! {
     expected_in_numbers,
     is_data,
     apostrophes,
-    is_assembler,
-    /// It starts on the other side of the assembler's brackets from where the line before ends.
-    crosses_brackets,
     is_empty,
     /// It ends in a quote where the scan has none. A lost quote often takes a semicolon with it.
     ending_is_supplied,

@@ -7,6 +7,8 @@ crate::fitted::costs! {
     include_str!("costs.tsv");
 
     // Misreadings
+    /// Of the channel's cost.
+    MoreForDoubles,
     /// A letter is read in the other case.
     OtherCase,
     /// OCR favours runs of one kind: digits, capitals or small letters. The mark is of the kind before it and the glyph

@@ -109,6 +109,19 @@ impl Lexicon {
         self.names.get(&token.id).map_or(Uses::default(), |name| name.uses)
     }
 
+    /// Whether a name is never read or never set, and is nearly another that is both.
+    pub fn has_near_twin(&self, name: &Token) -> bool {
+        let is_near = |other: &Token| {
+            let (own, other) = (&name.glyphs, &other.glyphs);
+            let start = own.iter().zip(other).take_while(|(a, b)| a == b).count();
+            let end = own[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+            let unlike = own.len().max(other.len()) - start - end;
+            unlike <= 2 && start + end >= 2 * unlike
+        };
+        let is_twin = |other: &Name| other.token.class == name.class && other.is_attested() && is_near(&other.token);
+        !self.names.get(&name.id).is_some_and(Name::is_attested) && self.names.values().any(is_twin)
+    }
+
     pub fn arity(&self, token: &Token) -> Option<u8> {
         (token.class.is_array() || token.class.is_routine()).then(|| self.names.get(&token.id)?.arity).flatten()
     }

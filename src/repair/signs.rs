@@ -21,6 +21,11 @@ fn log_count<T>(things: impl Iterator<Item = T>) -> f32 {
     (things.count() as f32).ln_1p()
 }
 
+fn drops_operator(edit: &Edit) -> bool {
+    let is_operator = |mark: Glyph| "+-*/=<>^—–".chars().any(|operator| glyph::of(operator) == mark);
+    matches!(*edit, Edit::Stray(mark) | Edit::Doubled { second: mark, .. } if is_operator(mark))
+}
+
 /// For each glyph, whether it is in a message or a remark.
 fn prose(split: &Split) -> Vec<bool> {
     let steps = split.steps(|_| None).flat_map(|(parse_state, placed)| {
@@ -62,17 +67,16 @@ impl Case<'_> {
             close_rivals: log_rate(pooled(1.0)),
             far_rivals: log_rate(pooled(3.0)),
             misreading: misreading.sqrt(),
+            dropped_operators: log_count(edits.iter().filter(|edit| drops_operator(edit))),
             dangling: wholeness * f32::from(is_dangling),
             unread: wholeness * f32::from(best.split.names().any(is_unread)),
+            near_twin: best.split.names().any(|placed| self.program.lexicon.has_near_twin(&placed.token)).into(),
             respelling: most(&|placed| self.near_respellings.get(&placed.token.id).copied().unwrap_or(0.0)),
             length: log_count(glyphs()),
             noise: (self.habits.noise + 0.02).ln(),
             expected_in_numbers: log_rate(glyphs().filter(u8::is_ascii_digit).map(as_other_digit).sum()),
             is_data: (best.split.tokens[0].token.class.0 == token::DATA).into(),
             apostrophes: log_count(of_class(Class::APOSTROPHE)),
-            is_assembler: best.split.exit.in_assembler.into(),
-            crosses_brackets: (best.split.entry.in_assembler != self.program.neighbours(self.index).entry.in_assembler)
-                .into(),
             is_empty: printed.is_empty().into(),
             ending_is_supplied: (printed.last() == Some(&b'"')
                 && !read.last().is_some_and(|&last| last == b'"' || glyph::is_stranger(last)))
