@@ -35,11 +35,16 @@ signs! {
     /// The log odds of the readings with other code, pooled at a low and at a high temperature.
     close_rivals,
     far_rivals,
+    /// The same for those that parse and read no unset name.
+    sound_rivals,
     /// How dear the misreadings are that the reading supposes.
     misreading,
-    /// How many operators it takes for specks.
+    /// How many of these it takes for specks.
     dropped_operators,
-    /// It reads a name that nothing sets, or jumps to no line.
+    dropped_digits,
+    /// How many of the glyphs that it swaps the document seldom does.
+    strange_swaps,
+    /// It reads a name that nothing sets, sets one that looks misspelt, or jumps to no line.
     dangling,
     /// It sets a name that nothing reads.
     unread,

@@ -132,7 +132,6 @@ crate::fitted::costs! {
     IdleLoop,
     /// For each neighbouring line of DATA that has the usual number of items, when this has not.
     OtherCountOfData,
-    ChangedSoundLine,
     ChangedLineOnPage,
     /// Costs are divided by this before they become chances.
     Temperature,

@@ -1,6 +1,6 @@
 //! Measures the signs that the best reading of a line is wrong.
 
-use super::channel::Edit;
+use super::channel::{self, Edit};
 use super::confidence::Signs;
 use super::glyph::{self, Glyph};
 use super::observed;
@@ -12,6 +12,8 @@ use crate::language::token;
 
 /// Less than any rate that matters, to keep its logarithm finite.
 const FLOOR: f32 = 2e-3;
+/// A swap must cost this much more to be a sign than to hold the search back.
+const COMMON_SWAP: f32 = 2.0;
 
 fn log_rate(rate: f32) -> f32 {
     (rate + FLOOR).ln()
@@ -21,9 +23,11 @@ fn log_count<T>(things: impl Iterator<Item = T>) -> f32 {
     (things.count() as f32).ln_1p()
 }
 
-fn drops_operator(edit: &Edit) -> bool {
-    let is_operator = |mark: Glyph| "+-*/=<>^—–".chars().any(|operator| glyph::of(operator) == mark);
-    matches!(*edit, Edit::Stray(mark) | Edit::Doubled { second: mark, .. } if is_operator(mark))
+fn dropped_mark(edit: &Edit) -> Option<Glyph> {
+    match *edit {
+        Edit::Stray(mark) | Edit::Doubled { second: mark, .. } => Some(mark),
+        _ => None,
+    }
 }
 
 /// For each glyph, whether it is in a message or a remark.
@@ -41,9 +45,13 @@ impl Case<'_> {
     pub fn signs(&self, ranked: &[Ranked], is_dangling: bool) -> Signs {
         let (best, evidence) = (&ranked[0], &self.line.evidence);
         let code = signature(&best.split, false);
-        let rivals: Vec<f32> =
-            ranked.iter().filter(|rival| signature(&rival.split, false) != code).map(|rival| rival.cost).collect();
-        let pooled = |temperature: f32| rivals.iter().map(|cost| ((best.cost - cost) / temperature).exp()).sum();
+        let rivals: Vec<&Ranked> = ranked.iter().filter(|rival| signature(&rival.split, false) != code).collect();
+        let is_sound =
+            |rival: &&Ranked| rival.fault.is_none() && self.program.unset_names(&rival.split).next().is_none();
+        let sound: Vec<&Ranked> = rivals.iter().copied().filter(is_sound).collect();
+        let pooled = |rivals: &[&Ranked], temperature: f32| {
+            log_rate(rivals.iter().map(|rival| ((best.cost - rival.cost) / temperature).exp()).sum())
+        };
         let (printed, read) = (observed::glyphs(&best.text), observed::glyphs(&self.line.scanned));
         let is_prose = prose(&best.split);
         let glyphs = || printed.iter().zip(&is_prose).filter(|(_, is_prose)| !**is_prose).map(|(&glyph, _)| glyph);
@@ -51,6 +59,10 @@ impl Case<'_> {
             (read.iter().map(|&read| Edit::Read { printed: read, read }).collect(), 0.0)
         } else {
             self.habits.channel.align(&printed, &read)
+        };
+        let dropped = |among: &str| {
+            let marks: Vec<Glyph> = among.chars().map(glyph::of).collect();
+            log_count(edits.iter().filter_map(dropped_mark).filter(|mark| marks.contains(mark)))
         };
         let tokens = || best.split.tokens.iter().map(|placed| &placed.token);
         let of_class = |class: Class| tokens().filter(move |token| token.class == class);
@@ -61,13 +73,22 @@ impl Case<'_> {
         let swaps = &self.habits.channel.swaps;
         let rate = |printed: Glyph, read: Glyph| (-swaps.get(read, printed)).exp();
         let as_other_digit = |read: Glyph| (b'0'..=b'9').filter(|&it| it != read).map(|it| rate(it, read)).sum::<f32>();
+        let strangeness = |edit: &Edit| match *edit {
+            Edit::Read { printed, read } if printed != read => {
+                channel::strangeness(swaps.get(read, printed) - COMMON_SWAP)
+            }
+            _ => 0.0,
+        };
         Signs {
             on_page: !evidence.sightings.is_empty(),
             bias: 1.0,
-            close_rivals: log_rate(pooled(1.0)),
-            far_rivals: log_rate(pooled(3.0)),
+            close_rivals: pooled(&rivals, 1.0),
+            far_rivals: pooled(&rivals, 3.0),
+            sound_rivals: pooled(&sound, 2.0),
             misreading: misreading.sqrt(),
-            dropped_operators: log_count(edits.iter().filter(|edit| drops_operator(edit))),
+            dropped_operators: dropped("+-*/=<>^—–"),
+            dropped_digits: dropped("23456789"),
+            strange_swaps: edits.iter().map(strangeness).sum::<f32>().ln_1p(),
             dangling: wholeness * f32::from(is_dangling),
             unread: wholeness * f32::from(best.split.names().any(is_unread)),
             near_twin: best.split.names().any(|placed| self.program.lexicon.has_near_twin(&placed.token)).into(),

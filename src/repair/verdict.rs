@@ -16,7 +16,7 @@ use super::parse_state::{Carry, Script};
 use super::program_model::ProgramModel;
 use super::reason::Reason;
 use super::split::{Placed, Split};
-use super::token::Class;
+use super::token::{Class, Token};
 use super::warrant;
 use super::{observed, plausibility, syntax};
 use crate::language::notation;
@@ -29,9 +29,11 @@ const UNDAMAGED_DOUBT: f32 = 0.15;
 const FAULTY_DOUBT: f32 = 0.6;
 const DANGLING_DOUBT: f32 = 0.35;
 /// A line with less doubt than this is not put to the user.
-const SURE: f32 = 0.24;
-/// To change a line unasked takes more than to leave it.
-const SURE_OF_CHANGE: f32 = 0.18;
+const SURE: f32 = 0.28;
+/// To change a line's code unasked takes more than to leave it.
+const SURE_OF_CHANGE: f32 = 0.21;
+/// Pages have few doubtful lines, and the print beside each makes it quick to settle.
+const SURE_ON_PAGE: f32 = 0.18;
 
 /// The doubt of a line that the signs cannot weigh.
 const UNSURE: f32 = 0.4;
@@ -140,7 +142,7 @@ pub struct Case<'a> {
     pub near_respellings: &'a FxHashMap<u32, f32>,
 }
 
-/// The same for readings that differ only in spacing, or if not `with_words`, also in what their messages say.
+/// The same for readings that differ only in spacing, or if not `with_words`, also in their messages and leading zeros.
 pub fn signature(split: &Split, with_words: bool) -> u64 {
     /// A string this short is most likely a key or a symbol, on which the program's working depends.
     const SHORT: usize = 2;
@@ -152,7 +154,11 @@ pub fn signature(split: &Split, with_words: bool) -> u64 {
                 Script::Quoted => run.len() > SHORT,
                 script => matches!(script, Script::Remark | Script::Comment),
             });
-        if with_words || !is_words {
+        let token = &run[0].1.token;
+        if !with_words && token.class == Class::NUMBER {
+            token.glyphs.iter().skip_while(|&&digit| digit == b'0').for_each(|digit| digit.hash(&mut hasher));
+            token.class.hash(&mut hasher);
+        } else if with_words || !is_words {
             run.iter().for_each(|(_, placed)| placed.token.id.hash(&mut hasher));
         }
     }
@@ -172,7 +178,6 @@ impl Case<'_> {
             + Cost::IdleCounter.when(plausibility::has_idle_counter(&split))
             + Cost::IdleLoop.when(plausibility::has_idle_loop(&split))
             + Cost::OtherCountOfData.times(self.program.oddness_of_shape(self.index, &split))
-            + self.reluctance * Cost::ChangedSoundLine.when(is_changed && self.was_sound)
             + self.reluctance * Cost::ChangedLineOnPage.when(is_changed && on_page);
         Ranked { text, cost, split, fault }
     }
@@ -249,7 +254,8 @@ impl Case<'_> {
         let total: f32 = weights.iter().sum();
         let unset: Vec<String> = self.program.unset_names(&best.split).map(|name| name.text()).collect();
         let lost_line = self.lost_line(&best.split);
-        let signs = self.signs(ranked, !unset.is_empty() || lost_line.is_some());
+        let misspelt = self.misspelt_name(&best.split);
+        let signs = self.signs(ranked, !unset.is_empty() || lost_line.is_some() || misspelt.is_some());
         let in_words = (1.0 - 1.0 / total) * WORDS_MATTER;
         let dangling = if self.is_scan { signs.dangling * DANGLING_DOUBT } else { 0.0 };
         let floor = if best.fault.is_some() { FAULTY_DOUBT } else { in_words.max(dangling) };
@@ -261,7 +267,15 @@ impl Case<'_> {
         let is_same = signature(&best.split, true) == signature(&scanned.split, true)
             && best.fault.is_some() == scanned.fault.is_some()
             && (best.text == scanned.text || (!self.is_scan && !self.parts_words_at_break(best)));
-        let is_sure = doubt < if is_same { SURE } else { SURE_OF_CHANGE };
+        let keeps_code = signs.misreading == 0.0 || signature(&best.split, false) == signature(&scanned.split, false);
+        let is_sure = doubt
+            < if signs.on_page {
+                SURE_ON_PAGE
+            } else if keeps_code {
+                SURE
+            } else {
+                SURE_OF_CHANGE
+            };
         let likeness = warrant::likeness_in_names(&scanned.text, &best.text, &self.names_set_elsewhere());
         let is_warranted = self.is_scan
             && self.as_written.constructs(self.index).is_empty()
@@ -290,6 +304,7 @@ impl Case<'_> {
             let rival = rival.and_then(|rival| word_changes(&all[0].text, &rival.text).into_iter().next());
             (unset.first().cloned().map(Reason::Unset))
                 .or(lost_line.map(Reason::NoLine))
+                .or(misspelt.map(Reason::Unused))
                 .or(rival.map(|(best, next)| Reason::Rival(best, next)))
                 .unwrap_or(if is_same { Reason::NoTrace } else { Reason::MuchMisread })
         };
@@ -319,6 +334,13 @@ impl Case<'_> {
     fn misreading(&self, reading: &Ranked) -> f32 {
         let (printed, read) = (observed::glyphs(&reading.text), observed::glyphs(&self.line.scanned));
         if printed == read { 0.0 } else { self.habits.channel.align(&printed, &read).1 }
+    }
+
+    /// A name that nothing reads, and that is nearly one in use.
+    fn misspelt_name(&self, split: &Split) -> Option<String> {
+        let lexicon = &self.program.lexicon;
+        let mut names = split.names().map(|placed| &placed.token);
+        names.find(|name| lexicon.uses(name).reads == 0 && lexicon.has_near_twin(name)).map(Token::text)
     }
 
     /// A line that is jumped to and is not there.
