@@ -33,7 +33,10 @@ const SURE: f32 = 0.28;
 /// To change a line's code unasked takes more than to leave it.
 const SURE_OF_CHANGE: f32 = 0.21;
 /// Pages have few doubtful lines, and the print beside each makes it quick to settle.
-const SURE_ON_PAGE: f32 = 0.18;
+const SURE_ON_PAGE: f32 = 0.2;
+
+/// A reader is surer than it has a right to be, so its word alone must be all but certain.
+const SURE_OF_PRINT: f32 = 0.05;
 
 /// The doubt of a line that the signs cannot weigh.
 const UNSURE: f32 = 0.4;
@@ -232,6 +235,15 @@ impl Case<'_> {
         let kept: Vec<_> = constructs.iter().map(|construct| construct.span.clone()).collect();
         let least = if kept.is_empty() { Likeness::Sometimes } else { Likeness::Often };
         let text = warrant::only_misreadings(&self.line.scanned, &readings.best().text, least, &kept);
+        if self.as_written.is_other_dialect
+            && self.is_legible()
+            && observed::glyphs(&text) == observed::glyphs(&self.line.scanned)
+        {
+            // That it makes poor BASIC II is no reason to doubt it.
+            if !self.was_sound || text != readings.best().text {
+                return Readings::as_it_stands(self.line.scanned.clone());
+            }
+        }
         if text != readings.best().text {
             let reading = Reading { is_sound: syntax::is_sound(&text), text, chance: 1.0, ..*readings.best() };
             readings = Readings {
@@ -243,6 +255,13 @@ impl Case<'_> {
             };
         }
         readings
+    }
+
+    /// Whether a page was sure of the whole line.
+    fn is_legible(&self) -> bool {
+        let confidences = self.line.evidence.sightings.iter().filter_map(|sighting| sighting.confidence);
+        self.habits.are_of_pages
+            && confidences.reduce(|all, next| all * next).is_some_and(|all| 1.0 - all < SURE_OF_PRINT)
     }
 
     fn judge_as_basic_2(&self, ranked: &[Ranked], entry: Carry) -> Readings {
