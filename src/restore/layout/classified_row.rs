@@ -92,7 +92,7 @@ impl ClassifiedRow {
         }
     }
 
-    /// This number followed by a row of text that the OCR had parted from it.
+    /// This number or keyword followed by a row of text that the OCR had parted from it.
     pub fn with_text(mut self, text: &ClassifiedRow) -> Self {
         self.chars.push(' ');
         self.origins.push(text.origins[0]);

@@ -1,6 +1,7 @@
 //! Pairs line numbers that the OCR split off as a column with the rows of text that follow them.
 
 use super::classified_row::{ClassifiedRow, Kind};
+use super::costs::Cost;
 use super::numbers::looks_like_digit;
 use super::row_features::{self, Openness};
 use super::sequence::Sequence;
@@ -216,7 +217,8 @@ impl<'a> Pairing<'a> {
                 };
                 let is_statement = self.start_costs[state.texts] <= row_features::ASSIGNMENT;
                 let restarts_remark = in_remark && self.openness[state.texts].in_remark;
-                let base = base + 4.0 * f32::from(restarts_remark);
+                let is_barred = text.is_some_and(|index| self.openness[index].bars(&self.texts[state.texts].chars));
+                let base = base + 4.0 * f32::from(restarts_remark) + Cost::StatementWithoutColon.when(is_barred);
                 let is_junk = matches!(self.texts[state.texts].kind, Kind::Furniture);
                 if is_junk { 0.0 } else { base + 1.5 * f32::from(is_statement) + f32::from(gap == Some(false)) }
             }
@@ -305,7 +307,7 @@ impl<'a> Pairing<'a> {
                 let mut line = entry.number.clone();
                 if next.last == Move::Pair {
                     line = line.with_text(&self.texts[state.texts]);
-                    line.pairing_is_doubtful = rivals[state.texts] > 1;
+                    line.pairing_is_doubtful = rivals[state.texts] > 1 || self.texts[state.texts].pairing_is_doubtful;
                 }
                 out.push(line);
             }

@@ -54,6 +54,7 @@ crate::fitted::costs! {
     NumberAndWord,
     NumberAndKeyword,
     LikenessToNumber,
+    StatementWithoutColon,
 
     // A row is dropped
     /// It is in the listing's type.

@@ -9,6 +9,7 @@ mod lines;
 mod listing;
 mod merged_columns;
 mod numbers;
+mod operands;
 mod prose;
 mod roles;
 mod row_features;
@@ -50,11 +51,13 @@ pub fn lay_out(document: &Document) -> Layout {
     let texts: Vec<String> = rows.iter().map(|row| row.text()).collect();
     let mut is_scan = !document.pages.is_empty() || repair::is_scan(texts.iter().map(String::as_str));
     let parted = merged_columns::part(&rows);
-    let is_plain = parted.len() == rows.len() && rows.iter().all(|row| row.note.is_empty());
+    let rejoined = operands::rejoin(&parted);
+    let is_plain =
+        parted.len() == rows.len() && rejoined.len() == rows.len() && rows.iter().all(|row| row.note.is_empty());
     let verbatim = unnumbered::listing(document).map(|listing| vec![listing]);
     let verbatim = verbatim.or_else(|| verbatim::listings(document, &rows, is_scan)).filter(|_| is_plain);
     let is_verbatim = verbatim.is_some();
-    let mut listings = verbatim.unwrap_or_else(|| among_prose(&parted));
+    let mut listings = verbatim.unwrap_or_else(|| among_prose(&rejoined));
     if !is_scan && !is_verbatim {
         // A wrapped line shows its damage only once it is whole, and one after a margin mark once that is off.
         let row = |line: &ScannedLine| match line.number_as_scanned.starts_with(|c: char| c.is_ascii_digit()) {

@@ -312,6 +312,7 @@ impl RowInContext<'_> {
         let cost = after.weight()
             + itself.map_or(0.0, Cost::weight)
             + Cost::StatementAfterBareNumber.when(line.text_length == 0) * self.statement_cost
+            + Cost::StatementWithoutColon.when(line.text_length > 0 && line.openness.bars(&row.chars))
             + Cost::LikenessToNumber.times(self.likeness_to_number);
         let line = OpenLine {
             last_row_length: row.printed_length((line.text_length == 0).then_some(0))

@@ -172,6 +172,12 @@ impl Openness {
         self.in_string || self.in_remark
     }
 
+    /// Whether a row that starts with a statement's keyword would want a colon before it.
+    pub fn bars(self, next: &[char]) -> bool {
+        let goes_on = next.starts_with(&['T', 'H', 'E', 'N']) || next.starts_with(&['E', 'L', 'S', 'E']);
+        !self.is_free_text() && !self.dangles() && statement_cost(next) == 0.0 && !goes_on
+    }
+
     /// The line cannot end here.
     pub fn dangles(self) -> bool {
         !self.in_remark && (self.in_string || self.brackets > 0 || self.ends_in_operator)

@@ -44,6 +44,37 @@ fn lines_under_a_machines_name_are_its_alternatives() {
 }
 
 #[test]
+fn a_column_of_keywords_takes_the_column_of_operands_after_it() {
+    let operands = "\"Pick the\"\n\"apples and\"\n90\n\"mind the\"\n\"wasps.\"\n";
+    let program = "10 CLS\n20 PRINT \"Pick the\"\n30 PRINT \"apples and\"\n40 GOSUB 90\n50 PRINT \"mind the\"\n\
+                   60 PRINT \"wasps.\"\n70 END\n";
+    for keywords in [
+        "20 PRINT\n30 PRINT\n40 GOSUB\n50 PRINT\n60 PRINT\n",
+        "20\n30\n40\n50\n60\n\nPRINT\nPRINT\nGOSUB\nPRINT\nPRINT\n",
+    ] {
+        let listing = check(&format!("10 CLS\n{keywords}\n{operands}\n70 END\n"), program);
+        assert!(listing.lines.iter().all(|line| !line.rows_are_doubtful));
+    }
+}
+
+#[test]
+fn too_few_operands_for_their_keywords_are_doubted() {
+    let scan = "10 DATA\n20 DATA\n30 DATA\n40 DATA\n50 DATA\n\n1,2\n3,4\n5,6\n7,8\n\n60 END\n";
+    let listing = check(scan, "10 DATA 1,2\n20 DATA 3,4\n30 DATA 5,6\n40 DATA 7,8\n50 DATA\n60 END\n");
+    assert_eq!(listing.lines.iter().filter(|line| line.rows_are_doubtful).count(), 5);
+}
+
+#[test]
+fn blank_lines_of_print_do_not_take_a_quotation_or_a_column_of_numbers() {
+    let program = "10 PRINT\n20 PRINT\n30 PRINT\n40 PRINT\n";
+    check(&format!("{program}\n\"Is that all?\" you may ask.\n"), program);
+    check(
+        &format!("{program}\n50\n60\n70\n80\n\nCLS\nCLG\nRUN\nEND\n"),
+        &format!("{program}50 CLS\n60 CLG\n70 RUN\n80 END\n"),
+    );
+}
+
+#[test]
 fn notes_on_the_rows_of_a_listing_are_left_out() {
     let scan = "10 CLS Clears the screen.\n20 LET G=RND(9) —— Picks a number for you to guess.\n30 INPUT A\n\
                 40 IF A=G THEN GOTO 60 Checks your answer.\n50 GOTO 30 Goes back for another try.\n60 PRINT \"Well done\"\n";
