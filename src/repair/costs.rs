@@ -79,6 +79,8 @@ crate::fitted::costs! {
     /// Of the model's cost for which name it is.
     MoreForNames,
     NewName,
+    /// An array needs a DIM and a use, so it is never named only once.
+    LoneArray,
     /// A whole program never sets a name that it reads.
     Unset,
     UnsetResident,
@@ -122,6 +124,8 @@ crate::fitted::costs! {
     FixedSubscript,
     /// As in `x,Y`.
     MixedCases,
+    /// As in `INKEYS`.
+    AllButDollar,
 
     // Whole lines
     Faulty,

@@ -8,7 +8,7 @@ use super::channel::{Channel, Edit, NEVER};
 use super::context::NoisyLine;
 use super::glyph::{self, Glyph};
 use super::habits::Habits;
-use super::lexicon::Name;
+use super::lexicon::{Name, Uses};
 use super::parse_state::ParseState;
 use super::program_model::{LONGEST_LINE, ProgramModel};
 use super::split::Split;
@@ -28,7 +28,7 @@ const LEAST_GAIN: f32 = 1.0;
 const ODDITY: f32 = 4.0;
 /// The most that two names gain just by becoming one.
 const MOST_POOLING: f32 = 4.0;
-/// What they gain if one is set and the other not, or one is read and the other not.
+/// What they gain if only one of them is set, or read, or has a DIM.
 const COMPLETION: f32 = 4.0;
 /// What they lose if both are defined.
 const CLASH: f32 = 12.0;
@@ -236,8 +236,8 @@ fn best_respelling(
         // A misreading that the document is seen to make often can be charged for case by case, and paid back in full.
         let as_habit =
             if each < HABITUAL && others >= uses { pooling * POOLING_OF_HABITS - uses * each } else { f32::MIN };
-        let completes = !program.is_part
-            && ((name.uses.sets == 0) != (twin.sets == 0) || (name.uses.reads == 0) != (twin.reads == 0));
+        let lacks = |uses: Uses| [uses.sets == 0, uses.reads == 0, token.class.is_array() && uses.definitions == 0];
+        let completes = !program.is_part && lacks(name.uses) != lacks(twin);
         let pair = [name.token.id.min(token.id), name.token.id.max(token.id)];
         let clashes = (name.uses.definitions > 0 && twin.definitions > 0) || usage.contrasts.contains(&pair);
         own_spelling + (pooling.min(MOST_POOLING) - misreading).max(as_habit) + COMPLETION * f32::from(completes)

@@ -138,6 +138,8 @@ impl<'a> Scorer<'a> {
         };
         let set = if is_read { 0.0 } else { unread / sharers };
         let again = Cost::DefinedTwice.when(elsewhere.definitions > 0);
+        let is_lone_array = token.class.is_array() && elsewhere.total() == 0 && own.total() < 2;
+        let share = share + Cost::LoneArray.when(is_lone_array) * self.wholeness;
         let arity = self.lexicon.arity(token);
         TokenPrior {
             chance,
@@ -220,6 +222,7 @@ impl<'a> Scorer<'a> {
             + Cost::CounterInUse.when(parse_state.classes[0].0 == token::FOR && open_loop == token.id)
             + Cost::FixedSubscript.when(is_fixed_subscript(parse_state, token))
             + Cost::MixedCases.when(mixes_cases(parse_state, token))
+            + Cost::AllButDollar.when(is_all_but_dollar(parse_state, token))
     }
 
     pub fn cost_of_gap(&self, parse_state: &ParseState, next: Class, has_gap: bool) -> f32 {
@@ -243,6 +246,11 @@ impl<'a> Scorer<'a> {
             })
         }
     }
+}
+
+/// Whether a token parses in its place, but is more often a misreading.
+pub fn is_odd(parse_state: &ParseState, token: &Token) -> bool {
+    [is_idle, is_fixed_subscript, mixes_cases, compares_in_argument].iter().any(|test| test(parse_state, token))
 }
 
 /// Whether a token makes arithmetic that does nothing, such as `1*` or `x-x`.
@@ -278,6 +286,11 @@ fn mixes_cases(parse_state: &ParseState, token: &Token) -> bool {
         if letter.is_ascii_lowercase() { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() };
     parse_state.classes[0] == Class::COMMA
         && parse_state.ids[1] == Token::variable(&[&[other_case - 1], suffix].concat()).id
+}
+
+/// Whether an argument of one glyph makes INKEY look like INKEY$.
+fn is_all_but_dollar(parse_state: &ParseState, token: &Token) -> bool {
+    parse_state.classes[0].0 == token::INKEY && matches!(token.glyphs[..], [b'S' | b's' | b'8'])
 }
 
 /// Zeros fill out a VDU 19, and a VDU 23 that defines no character.

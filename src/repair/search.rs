@@ -362,6 +362,8 @@ impl<'a> Search<'a> {
         let caution = caution_in_text(emissions, state.at, letters.script, self.scorer.data_has_hex);
         let ordinary = spot.choices.iter().filter(|choice| closer.is_none_or(|closer| closer.1 != choice.glyph));
         let mut steps: Vec<(Class, Glyph, usize, f32)> = Vec::new();
+        // A mark that looks like a capital looks like its small letter too, and a word keeps its case.
+        let follows_small = caution == Cost::ChangedOddMark && state.last.is_ascii_lowercase() && !self.has_gap(&state);
         for choice in ordinary.take(TRIED) {
             let is_changed = choice.marks > 1 || choice.glyph != emissions.glyphs[state.at];
             let is_hex = self.scorer.data_has_hex && split::is_hex_digit(emissions.glyphs[state.at]);
@@ -370,9 +372,10 @@ impl<'a> Search<'a> {
             if is_changed && b"~@`{}|".contains(&choice.glyph) && !glyph::is_stranger(emissions.glyphs[state.at]) {
                 continue;
             }
+            let glyph = if is_changed && follows_small { choice.glyph.to_ascii_lowercase() } else { choice.glyph };
             steps.push((
                 Class::LETTER,
-                choice.glyph,
+                glyph,
                 choice.marks,
                 choice.cost + f32::from(is_changed) * doubt * caution.weight(),
             ));

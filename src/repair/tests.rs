@@ -152,6 +152,7 @@ fn what_parses_but_nobody_writes_is_mended() {
         ("320 [OPT 2:LDA &71:INC 671:]", "320 [OPT 2:LDA &71:INC &71:]"),
         ("320 VDU 19,2,6;9;23,1,0;0;0;9;", "320 VDU 19,2,6;0;23,1,0;0;0;0;"),
         ("320 VDU 23,1,0;0;0;8;", "320 VDU 23,1,0;0;0;0;"),
+        ("320 S=1:LET IS=INKEYS(9):IF IS=\"Q\" THEN END", "320 S=1:LET I$=INKEY$(9):IF I$=\"Q\" THEN END"),
         ("320 *FY15,1", "320 *FX15,1"),
         ("320 PRINT STRING$(18,\"\")", "320 PRINT STRING$(18,\" \")"),
     ] {

@@ -18,7 +18,7 @@ use super::reason::Reason;
 use super::split::{Placed, Split};
 use super::token::{Class, Token};
 use super::warrant;
-use super::{observed, plausibility, syntax};
+use super::{observed, plausibility, scorer, syntax};
 use crate::language::notation;
 
 /// How much a doubt about a message's words counts, beside one about code.
@@ -168,6 +168,13 @@ pub fn signature(split: &Split, with_words: bool) -> u64 {
     hasher.finish()
 }
 
+/// Whether the best reading has what few write, and a close rival has not. A third of such readings are wrong.
+fn is_needlessly_odd(ranked: &[Ranked]) -> bool {
+    const CLOSE: f32 = 5.5;
+    let is_odd = |it: &Ranked| it.split.steps(|_| None).any(|(state, placed)| scorer::is_odd(&state, &placed.token));
+    is_odd(&ranked[0]) && ranked.iter().any(|rival| rival.cost < ranked[0].cost + CLOSE && !is_odd(rival))
+}
+
 impl Case<'_> {
     fn weigh(&self, Path { text, cost, entry }: Path) -> Ranked {
         let split = Split::new(&text, entry);
@@ -211,7 +218,14 @@ impl Case<'_> {
     /// Whether a line is worth a second and wider search.
     pub fn is_baffling(&self, ranked: &[Ranked]) -> bool {
         const MUCH_MISREAD: f32 = 14.0;
-        ranked.first().is_none_or(|best| best.fault.is_some() || self.misreading(best) > MUCH_MISREAD)
+        ranked.first().is_none_or(|best| {
+            let reads_unset = || {
+                self.is_scan
+                    && !self.program.is_part
+                    && self.program.unset_names(&best.split).any(|name| self.program.lexicon.has_near_twin(name))
+            };
+            best.fault.is_some() || self.misreading(best) > MUCH_MISREAD || reads_unset()
+        })
     }
 
     /// Where a sound line reads names that are presumably set in a part of the program that is not in hand.
@@ -276,7 +290,8 @@ impl Case<'_> {
         let misspelt = self.misspelt_name(&best.split);
         let signs = self.signs(ranked, !unset.is_empty() || lost_line.is_some() || misspelt.is_some());
         let in_words = (1.0 - 1.0 / total) * WORDS_MATTER;
-        let dangling = if self.is_scan { signs.dangling * DANGLING_DOUBT } else { 0.0 };
+        let dangling =
+            if self.is_scan { signs.dangling.max(is_needlessly_odd(ranked).into()) * DANGLING_DOUBT } else { 0.0 };
         let floor = if best.fault.is_some() { FAULTY_DOUBT } else { in_words.max(dangling) };
         // The signs were weighed on scans. In a text that shows no other damage, only a faulty line is in doubt.
         let relevance = if scanned.fault.is_some() || self.is_scan { 1.0 } else { UNDAMAGED_DOUBT };

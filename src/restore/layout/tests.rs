@@ -69,8 +69,8 @@ fn blank_lines_of_print_do_not_take_a_quotation_or_a_column_of_numbers() {
     let program = "10 PRINT\n20 PRINT\n30 PRINT\n40 PRINT\n";
     check(&format!("{program}\n\"Is that all?\" you may ask.\n"), program);
     check(
-        &format!("{program}\n50\n60\n70\n80\n\nCLS\nCLG\nRUN\nEND\n"),
-        &format!("{program}50 CLS\n60 CLG\n70 RUN\n80 END\n"),
+        &format!("{program}\n50\n60\n70\n80\n\nMODE 4\nCOLOUR 1\nMOVE 0,0\nDRAW 9,9\n"),
+        &format!("{program}50 MODE 4\n60 COLOUR 1\n70 MOVE 0,0\n80 DRAW 9,9\n"),
     );
 }
 
