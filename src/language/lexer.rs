@@ -48,7 +48,7 @@ pub fn lex(row: &str) -> Vec<Lexeme> {
 
 /// The lexemes of a row, and whether it ends inside the assembler's brackets.
 pub fn lex_from(row: &str, in_assembler: bool) -> (Vec<Lexeme>, bool) {
-    let mut lexemes = Vec::new();
+    let mut lexemes = Vec::with_capacity(row.len() / 2 + 2);
     let number = number_span(row);
     let stored = TokenisedRow::new(row, number.as_ref().map_or(0, |span| span.end));
     if let Some(span) = number {

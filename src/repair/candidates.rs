@@ -45,7 +45,9 @@ struct Found {
 
 /// Cheapest misreading first.
 pub fn at(emissions: &EmissionCosts, scorer: &Scorer, start: usize, wanted: Wanted) -> Vec<Candidate> {
-    let mut known: Vec<(&Token, usize, f32)> = Vec::new();
+    /// Room for what most places have, as this is the search's busiest allocation.
+    const USUAL: usize = 64;
+    let mut known: Vec<(&Token, usize, f32)> = Vec::with_capacity(USUAL);
     let is_wanted = |class: Class| match class {
         _ if class.is_routine() => wanted.routine,
         _ if class.is_mnemonic() || class.is_register() => wanted.assembler,
@@ -62,10 +64,13 @@ pub fn at(emissions: &EmissionCosts, scorer: &Scorer, start: usize, wanted: Want
         (a.0.id, a.0.glyphs[0], a.1).cmp(&(b.0.id, b.0.glyphs[0], b.1)).then(a.2.total_cmp(&b.2))
     });
     known.dedup_by_key(|(token, end, _)| (token.id, token.glyphs[0], *end));
-    let mut found: Vec<Found> = known
-        .iter()
-        .map(|&(token, end, misreading)| Found { token: token.clone(), end, misreading, spelling: None })
-        .collect();
+    let mut found = Vec::with_capacity(USUAL);
+    found.extend(known.iter().map(|&(token, end, misreading)| Found {
+        token: token.clone(),
+        end,
+        misreading,
+        spelling: None,
+    }));
 
     let shapes = [
         (Shape::Routine, wanted.routine),
@@ -73,7 +78,7 @@ pub fn at(emissions: &EmissionCosts, scorer: &Scorer, start: usize, wanted: Want
         (Shape::Number, wanted.operand),
         (Shape::Hex, wanted.operand),
     ];
-    let mut novel = Vec::new();
+    let mut novel = Vec::with_capacity(USUAL);
     for (shape, _) in shapes.into_iter().filter(|(_, is_wanted)| *is_wanted) {
         spell_out(emissions, scorer, start, shape, wanted.budget, &mut novel);
     }
@@ -199,7 +204,7 @@ fn spell_out(
     // Those that end at this mark, the next, and the one after.
     let mut beams = [vec![empty], Vec::new(), Vec::new()];
     for at in start..=emissions.spots.len().min(start + LONGEST) {
-        let mut beam = std::mem::take(&mut beams[0]);
+        let [beam, later @ ..] = &mut beams;
         beam.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
         let limit = beam.first().map_or(0.0, Partial::cost) + SPELLING_BEAM;
         for partial in beam.iter().take(kept).take_while(|partial| partial.cost() <= limit) {
@@ -224,9 +229,10 @@ fn spell_out(
                 let mut glyphs = Glyphs::from_slice(&partial.glyphs);
                 glyphs.push(choice.glyph);
                 let (misreading, spelling) = (so_far + choice.cost, partial.spelling + spelling);
-                beams[choice.marks].push(Partial { glyphs, letters, misreading, spelling });
+                later[choice.marks - 1].push(Partial { glyphs, letters, misreading, spelling });
             }
         }
+        beam.clear();
         beams.rotate_left(1);
         if beams.iter().all(Vec::is_empty) {
             break;

@@ -212,6 +212,8 @@ impl Context {
         line_is_next: impl Fn() -> Result<(), Cancelled> + Sync,
     ) -> Result<(), Cancelled> {
         const BEYOND_DOUBT: f32 = 0.02;
+        /// The last pass is the most reluctant, so it seldom changes a line that has stood so far.
+        const STANDS: f32 = 0.06;
         /// One respelling can make the case for another.
         const RESPELLINGS: usize = 2;
         /// So many lines are read at once, but not at first, when each may put the next inside or outside the assembler.
@@ -230,9 +232,9 @@ impl Context {
                 let is_due = match pass {
                     0 => false,
                     1 => true,
-                    _ => found.as_ref().is_none_or(|readings| {
-                        readings.doubt > BEYOND_DOUBT
-                            || (readings.verdict != Verdict::AsItStands && habits.are_of_pages)
+                    _ => found.as_ref().is_none_or(|readings| match readings.verdict {
+                        Verdict::AsItStands => readings.doubt > STANDS,
+                        _ => readings.doubt > BEYOND_DOUBT || habits.are_of_pages,
                     }),
                 };
                 Ok((is_due || self.is_suspect(start + offset)).then(|| self.read(start + offset, pass + 1 == PASSES)))

@@ -57,7 +57,7 @@ impl Mark {
 }
 
 pub fn marks(text: &str) -> Vec<Mark> {
-    let mut marks: Vec<Mark> = Vec::new();
+    let mut marks: Vec<Mark> = Vec::with_capacity(text.len());
     let (mut at, mut column) = (0, 0);
     while let Some(character) = text[at..].chars().next() {
         let escape = escape_length(&text[at..]);

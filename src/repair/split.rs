@@ -9,11 +9,13 @@ use super::token::{Class, Token};
 use crate::language::keywords::{self, flag};
 use crate::language::{Lexeme, LexemeKind, is_name_byte, lex_from, token};
 
-/// The tokens that the keyword table does not have, longest first.
-static SIGNS_AND_MNEMONICS: LazyLock<Vec<(Class, &str)>> = LazyLock::new(|| {
+/// By their first glyph, the tokens that the keyword table does not have, longest first.
+static SIGNS_AND_MNEMONICS: LazyLock<[Vec<(Class, &str)>; glyph::GLYPHS]> = LazyLock::new(|| {
     let mut spellings: Vec<_> = Class::spellings().filter(|(class, _)| class.keyword().is_none()).collect();
     spellings.sort_by_key(|(_, spelling)| std::cmp::Reverse(spelling.len()));
-    spellings
+    std::array::from_fn(|first| {
+        spellings.iter().copied().filter(|it| usize::from(it.1.as_bytes()[0]) == first).collect()
+    })
 });
 
 /// A token in its line.
@@ -41,7 +43,7 @@ impl Split {
         let glyphs: Vec<Glyph> = marks.iter().map(|mark| mark.glyph).collect();
         let lexed = Lexed::new(marks.iter().map(|mark| (mark.glyph, mark.follows_gap())), "1 ", entry.in_assembler);
         let mut parse_state = ParseState::start(entry);
-        let mut tokens = Vec::new();
+        let mut tokens = Vec::with_capacity(marks.len() + 1);
         let (mut at, mut run_end) = (0, 0);
         while at < marks.len() {
             if run_end <= at {
@@ -122,7 +124,9 @@ struct Lexed {
 impl Lexed {
     /// Each glyph comes with whether there is a gap before it.
     fn new(glyphs: impl Iterator<Item = (Glyph, bool)>, lead: &str, in_assembler: bool) -> Self {
-        let (mut text, mut offsets) = (lead.to_owned(), Vec::new());
+        let count = glyphs.size_hint().0;
+        let (mut text, mut offsets) = (String::with_capacity(lead.len() + 2 * count), Vec::with_capacity(count));
+        text.push_str(lead);
         for (glyph, follows_gap) in glyphs {
             text.extend(follows_gap.then_some(' '));
             offsets.push(text.len());
@@ -195,19 +199,17 @@ pub fn is_hex_digit(glyph: Glyph) -> bool {
 fn sign_or_mnemonic(run: &[Glyph], parse_state: &ParseState) -> Option<Token> {
     let in_assembler = parse_state.carry.in_assembler;
     let ends_at = |length: usize| run.get(length).is_none_or(|&next| !is_name_byte(next) && !b"%$(".contains(&next));
-    SIGNS_AND_MNEMONICS.iter().filter(|(_, spelling)| spelling.as_bytes()[0] == run[0].to_ascii_uppercase()).find_map(
-        |&(class, spelling)| {
-            let start = run.get(..spelling.len())?;
-            let fits = if class.is_mnemonic() {
-                in_assembler && parse_state.role == Role::Statement && start.eq_ignore_ascii_case(spelling.as_bytes())
-            } else {
-                start == spelling.as_bytes()
-                    && (!class.is_register() || (in_assembler && ends_at(1)))
-                    && (class != Class::TOP || !matches!(parse_state.role, Role::After(_)))
-            };
-            fits.then(|| Token::new(class, start))
-        },
-    )
+    SIGNS_AND_MNEMONICS[usize::from(run[0].to_ascii_uppercase())].iter().find_map(|&(class, spelling)| {
+        let start = run.get(..spelling.len())?;
+        let fits = if class.is_mnemonic() {
+            in_assembler && parse_state.role == Role::Statement && start.eq_ignore_ascii_case(spelling.as_bytes())
+        } else {
+            start == spelling.as_bytes()
+                && (!class.is_register() || (in_assembler && ends_at(1)))
+                && (class != Class::TOP || !matches!(parse_state.role, Role::After(_)))
+        };
+        fits.then(|| Token::new(class, start))
+    })
 }
 
 /// Whether a name spelt so would be taken for a keyword.

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use smallvec::SmallVec;
+
 use super::candidates::Wanted;
 use super::emission_costs::EmissionCosts;
 use super::glyph::Glyph;
@@ -85,7 +87,8 @@ impl Trie {
         wanted: Wanted,
         mut offer: impl FnMut(&'a Token, usize, f32),
     ) {
-        let mut walkers = vec![Walker { node: 0, at: start, matched: 0, last: 0, cost: 0.0 }];
+        let mut walkers = SmallVec::<[Walker; 64]>::new();
+        walkers.push(Walker { node: 0, at: start, matched: 0, last: 0, cost: 0.0 });
         while let Some(Walker { node, at, matched, last, cost }) = walkers.pop() {
             if at > start {
                 self.nodes[node].words.iter().for_each(|word| offer(word, at, cost));

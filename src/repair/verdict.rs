@@ -179,7 +179,7 @@ impl Case<'_> {
     fn weigh(&self, Path { text, cost, entry }: Path) -> Ranked {
         let split = Split::new(&text, entry);
         let fault = syntax::fault(&text, entry.in_assembler);
-        let is_changed = observed::glyphs(&text) != observed::glyphs(&self.line.scanned);
+        let is_changed = || observed::glyphs(&text) != observed::glyphs(&self.line.scanned);
         let on_page = !self.line.evidence.sightings.is_empty();
         let cost = cost
             + Cost::Faulty.when(fault.is_some())
@@ -188,7 +188,7 @@ impl Case<'_> {
             + Cost::IdleCounter.when(plausibility::has_idle_counter(&split))
             + Cost::IdleLoop.when(plausibility::has_idle_loop(&split))
             + Cost::OtherCountOfData.times(self.program.oddness_of_shape(self.index, &split))
-            + self.reluctance * Cost::ChangedLineOnPage.when(is_changed && on_page);
+            + self.reluctance * Cost::ChangedLineOnPage.when(on_page && is_changed());
         Ranked { text, cost, split, fault }
     }
 
@@ -370,11 +370,14 @@ impl Case<'_> {
         if printed == read { 0.0 } else { self.habits.channel.align(&printed, &read).1 }
     }
 
-    /// A name that nothing reads, and that is nearly one in use.
+    /// A name that nothing reads, and that has no letter or is nearly one in use.
     fn misspelt_name(&self, split: &Split) -> Option<String> {
         let lexicon = &self.program.lexicon;
         let mut names = split.names().map(|placed| &placed.token);
-        names.find(|name| lexicon.uses(name).reads == 0 && lexicon.has_near_twin(name)).map(Token::text)
+        let is_speck = |name: &Token| !name.is_resident() && !name.glyphs.iter().any(u8::is_ascii_alphabetic);
+        names
+            .find(|name| lexicon.uses(name).reads == 0 && (is_speck(name) || lexicon.has_near_twin(name)))
+            .map(Token::text)
     }
 
     /// A line that is jumped to and is not there.

@@ -49,12 +49,13 @@ pub fn lay_out(document: &Document) -> Layout {
     let mut rows = classified_row::classify_all(document);
     side_notes::take(&mut rows);
     let texts: Vec<String> = rows.iter().map(|row| row.text()).collect();
-    let mut is_scan = !document.pages.is_empty() || repair::is_scan(texts.iter().map(String::as_str));
+    let is_scan = || !document.pages.is_empty() || repair::is_scan(texts.iter().map(String::as_str));
+    let (mut is_scan, unnumbered) = rayon::join(is_scan, || unnumbered::listing(document));
     let parted = merged_columns::part(&rows);
     let rejoined = operands::rejoin(&parted);
     let is_plain =
         parted.len() == rows.len() && rejoined.len() == rows.len() && rows.iter().all(|row| row.note.is_empty());
-    let verbatim = unnumbered::listing(document).map(|listing| vec![listing]);
+    let verbatim = unnumbered.map(|listing| vec![listing]);
     let verbatim = verbatim.or_else(|| verbatim::listings(document, &rows, is_scan)).filter(|_| is_plain);
     let is_verbatim = verbatim.is_some();
     let mut listings = verbatim.unwrap_or_else(|| among_prose(&rejoined));

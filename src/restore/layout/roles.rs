@@ -1,6 +1,8 @@
 //! Decides what each row is (the start of a line and with what number, more of a line, or neither) by a beam search
 //! for the cheapest account of the whole document.
 
+use rayon::prelude::*;
+
 use super::alternatives::Heading;
 use super::classified_row::{ClassifiedRow, Kind};
 use super::costs::Cost;
@@ -77,17 +79,17 @@ struct NumberGuess {
     cost: f32,
 }
 
-pub fn assign(
-    rows: &[ClassifiedRow],
+pub fn assign<'a>(
+    rows: &'a [ClassifiedRow],
     widths: &[Option<usize>],
     headings: &[Option<Heading>],
-    sequence: &Sequence,
+    sequence: &'a Sequence,
 ) -> Vec<Role> {
     let mut trail: Vec<(usize, Role)> = vec![(0, Role::Dropped)];
     let mut beam = vec![Hypothesis { last_step: 10, ..Hypothesis::default() }];
-    for ((row, &width), heading) in rows.iter().zip(widths).zip(headings) {
+    let in_context = |(row, &width): (&'a ClassifiedRow, _)| {
         let digits = row.leading_digits();
-        let context = RowInContext {
+        RowInContext {
             row,
             width,
             sequence,
@@ -96,9 +98,13 @@ pub fn assign(
                 && row_features::statement_cost(&row.chars[digits..]) <= row_features::ASSIGNMENT,
             statement_cost: row_features::statement_cost(&row.chars),
             likeness_to_number: numbers::likeness(&row.chars),
-        };
+        }
+    };
+    let contexts: Vec<RowInContext> = rows.par_iter().zip(widths).map(in_context).collect();
+    for (context, heading) in contexts.iter().zip(headings) {
+        let row = context.row;
         let guesses = context.guesses(&beam);
-        let mut next: Vec<(Hypothesis, Role)> = Vec::new();
+        let mut next: Vec<(Hypothesis, Role)> = Vec::with_capacity(beam.len() * (guesses.len() + 3));
         for from in &beam {
             next.push(context.dropped(from));
             next.extend(context.continued(from));

@@ -41,9 +41,9 @@ pub fn listing(document: &Document) -> Option<Listing> {
     if !are_few(lines.iter().filter(|line| is_prose(&line.text)).count()) {
         return None;
     }
-    let raised = capitals::raise_listing(&text);
+    let (raised, is_other_dialect) =
+        rayon::join(|| capitals::raise_listing(&text), || dialect::detect(&text).is_some());
     let raised = rows::rows(raised.as_deref().unwrap_or(&text));
-    let is_other_dialect = dialect::detect(&text).is_some();
     let is_faulty = |row: &&rows::Row| if is_other_dialect { is_prose(row.body()) } else { !is_sound(row.body()) };
     let faulty = raised.iter().filter(|row| row.number().is_some()).filter(is_faulty).count();
     let bare_numbers = lines.iter().filter(|line| line.text.trim().is_empty()).count();
