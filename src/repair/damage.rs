@@ -32,7 +32,8 @@ pub fn is_scan<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
     let plain = rest.iter().map(|&row| made_plain(row).unwrap_or_else(|| row.to_owned()));
     let faulty: Vec<String> = plain.filter(|row| !is_sound(body(row))).take(MOST_ROWS_TRIED).collect();
     let has_signs = |wanted: usize| {
-        let wanted = wanted.saturating_sub(oddly_quoted.len());
+        // An editor that curls only what is newly typed leaves unlike quotes too, so they are never the only sign.
+        let wanted = wanted.saturating_sub(oddly_quoted.len()).max(1);
         faulty.iter().filter(|row| shows_ocr(row)).take(wanted).count() == wanted
     };
     has_signs(wanted)
@@ -53,7 +54,8 @@ fn number_length(row: &str) -> usize {
 
 /// A word processor curls both of a string's quotes, and a teletext code that looks like one stands between two.
 fn has_unlike_quotes(row: &str) -> bool {
-    let (straight, curly) = (row.matches('"').count(), row.matches(['“', '”']).count());
+    let code = ["REM", "DATA"].iter().filter_map(|keyword| row.find(keyword)).min().map_or(row, |end| &row[..end]);
+    let (straight, curly) = (code.matches('"').count(), code.matches(['“', '”']).count());
     straight % 2 == 1 && curly % 2 == 1
 }
 
@@ -126,7 +128,7 @@ mod tests {
 
     #[test]
     fn doubled_digits_and_unlike_quotes_make_a_scan() {
-        for text in ["10 FOR I=1 TO 9 STEP 5S\n20 MOVE 0O,64", "10 PRINT “Up\"\n20 PRINT \"Down”"] {
+        for text in ["10 FOR I=1 TO 9 STEP 5S\n20 MOVE 0O,64", "10 PRINT “Up\"\n20 M0DE 4"] {
             assert!(is_scan(text.lines()), "{text}");
         }
     }
@@ -141,6 +143,8 @@ mod tests {
             "10 mode 4\n20 for i=1 to 3\n30 next i",
             "10 PRINT “© 1984”\n20 PRINT “20°C”\n30 A=–1",
             "10 PRINT \"“Up\"\n20 PRINT \"”Down\"",
+            "10 PRINT “Up\"\n20 PRINT \"Down”",
+            "10 REM 5\" or 3” discs\n20 M0DE 4",
             "10 M0DE 4\n20 END",
         ] {
             assert!(!is_scan(text.lines()), "{text}");

@@ -37,7 +37,7 @@ pub fn has_meaningless_sign(split: &Split) -> bool {
 pub fn is_for_65c02(split: &Split) -> bool {
     split.steps(|_| None).any(|(parse_state, placed)| {
         parse_state.carry.in_assembler
-            && mnemonics::OF_65C02.iter().any(|name| placed.token.glyphs[..] == *name.as_bytes())
+            && mnemonics::OF_65C02.iter().any(|name| placed.token.glyphs.eq_ignore_ascii_case(name.as_bytes()))
     })
 }
 

@@ -185,7 +185,16 @@ fn what_is_only_unusual_is_left() {
 
 #[test]
 fn an_instruction_of_the_65c02_is_never_safe_to_change() {
-    assert_ne!(restored(&scanned_orchard().replace("270 RTS", "270 PHX"))[26].verdict, Verdict::Safe);
+    for row in ["270 PHX", "270 phx"] {
+        assert_ne!(restored(&scanned_orchard().replace("270 RTS", row))[26].verdict, Verdict::Safe);
+    }
+}
+
+#[test]
+fn a_sound_string_keeps_its_characters() {
+    for row in ["320 PRINT TAB(2,5);\"1: TRIGONOMETRIC TABLES.\"", "320 INPUT\"Source filing system: *\"key$"] {
+        assert_eq!(restored(&format!("{}\n{row}", scanned_orchard())).last().unwrap().best().text, row);
+    }
 }
 
 #[test]
@@ -243,6 +252,61 @@ fn the_page_can_overrule_a_digit() {
     };
     let best = |confidence| Context::of_lines(vec![line(confidence)]).readings(0).best().text.clone();
     assert_eq!([best(0.55), best(0.9999)], ["PLOT 85,0,0", "PLOT 35,0,0"]);
+}
+
+/// The readings of lines from a page. Its reader is all but sure of every glyph except `?`.
+fn from_page(rows: &str) -> Vec<Readings> {
+    let sighting =
+        |read: char| Sighting { confidence: Some(if read == '?' { 0.6 } else { 0.9999 }), alternatives: Vec::new() };
+    let line = |row: &str| {
+        let (number, body) = row.split_at(row.find(' ').unwrap());
+        let evidence =
+            Evidence { sightings: body.chars().map(sighting).collect(), on_grid: true, ..Evidence::default() };
+        NoisyLine {
+            number: number.parse().ok(),
+            prefix: number.into(),
+            scanned: body.into(),
+            evidence,
+            ..NoisyLine::default()
+        }
+    };
+    read_together(vec![rows.lines().map(line).collect()], true, &Progress::default()).unwrap().remove(0)
+}
+
+#[test]
+fn a_face_whose_percent_is_always_read_as_x_is_mended() {
+    let program = include_str!("../../samples/kaleidoscope.bas").lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    let readings = from_page(&program.replace('%', "X"));
+    let is_silent = |(readings, row): &(&Readings, &str)| {
+        readings.best().text != *row && matches!(readings.verdict, Verdict::AsItStands | Verdict::Safe)
+    };
+    let right = readings.iter().zip(program.lines()).filter(|(readings, row)| readings.best().text == *row).count();
+    assert!(right * 10 >= readings.len() * 9, "{}", text_of(&readings));
+    assert_eq!(readings.iter().zip(program.lines()).filter(is_silent).map(|it| it.1).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn legible_print_of_another_basic_is_not_queued() {
+    let program =
+        "10 BORDER 0: PAPER 0\n20 INK 7: CLS\n30 PRINT AT 1,2;\"A\"\n40 PAUSE 0\n50 POKE 23658,?\n60 GO TO 10";
+    let readings = from_page(program);
+    let queued = readings.iter().filter(|readings| matches!(readings.verdict, Verdict::Guess | Verdict::Question));
+    assert_eq!(queued.map(|readings| &readings.best().text[..7]).collect::<Vec<_>>(), ["50 POKE"]);
+}
+
+#[test]
+fn a_name_that_nothing_reads_is_queued_if_it_looks_misspelt_or_is_a_speck() {
+    for (row, name) in [("320 baskel1%=0", "baskel1%"), ("320 CLS:_=-1", "_")] {
+        let last = restored(&format!("{}\n{row}", scanned_orchard())).pop().unwrap();
+        assert!(!last.best().text.contains(name) || last.reason == Some(Reason::Unused(name.into())), "{last:?}");
+    }
+    assert_eq!(restored(&format!("{}\n320 spare%=0", scanned_orchard())).pop().unwrap().verdict, Verdict::AsItStands);
+}
+
+#[test]
+fn a_name_in_a_remark_is_not_made_english() {
+    let row = "320 REM FNreach and PROCplant take top%";
+    assert_eq!(restored(&format!("{}\n{row}", scanned_orchard())).last().unwrap().best().text, row);
 }
 
 #[test]

@@ -292,7 +292,9 @@ impl Case<'_> {
         let in_words = (1.0 - 1.0 / total) * WORDS_MATTER;
         let dangling =
             if self.is_scan { signs.dangling.max(is_needlessly_odd(ranked).into()) * DANGLING_DOUBT } else { 0.0 };
-        let floor = if best.fault.is_some() { FAULTY_DOUBT } else { in_words.max(dangling) };
+        // Anything at all parses after a star.
+        let hides_code = plausibility::has_strange_command(&best.split) && !scanned.text.contains('*');
+        let floor = if best.fault.is_some() || hides_code { FAULTY_DOUBT } else { in_words.max(dangling) };
         // The signs were weighed on scans. In a text that shows no other damage, only a faulty line is in doubt.
         let relevance = if scanned.fault.is_some() || self.is_scan { 1.0 } else { UNDAMAGED_DOUBT };
         let doubt = (signs.doubt() * relevance).max(floor);

@@ -24,8 +24,8 @@ const EASY_LINES_FOR_EACH: usize = 6;
 /// How much more it counts to spoil a line that was read rightly from a page than to leave one wrong.
 const HARM: f32 = 2.0;
 /// These are set by scoring whole documents. A contest cannot see that one mended token teaches the other lines, or that
-/// a remark is not worth the risk of mending.
-const UNFITTED: [Cost; 2] = [Cost::ChangedToken, Cost::ChangedRemark];
+/// nothing would catch a wrong change to a string or a remark.
+const UNFITTED: [Cost; 4] = [Cost::ChangedToken, Cost::ChangedMessage, Cost::ChangedRemark, Cost::DroppedStar];
 
 /// A line with readings on both sides.
 struct Contest<'a> {

@@ -52,15 +52,15 @@ pub fn lay_out(document: &Document) -> Layout {
     let is_scan = || !document.pages.is_empty() || repair::is_scan(texts.iter().map(String::as_str));
     let (mut is_scan, unnumbered) = rayon::join(is_scan, || unnumbered::listing(document));
     let parted = merged_columns::part(&rows);
-    let rejoined = operands::rejoin(&parted);
+    let rejoined = if is_scan { operands::rejoin(&parted) } else { parted.clone() };
     let is_plain =
         parted.len() == rows.len() && rejoined.len() == rows.len() && rows.iter().all(|row| row.note.is_empty());
     let verbatim = unnumbered.map(|listing| vec![listing]);
     let verbatim = verbatim.or_else(|| verbatim::listings(document, &rows, is_scan)).filter(|_| is_plain);
     let is_verbatim = verbatim.is_some();
     let mut listings = verbatim.unwrap_or_else(|| among_prose(&rejoined));
-    if !is_scan && !is_verbatim {
-        // A wrapped line shows its damage only once it is whole, and one after a margin mark once that is off.
+    if document.pages.is_empty() && !is_verbatim {
+        // A wrapped line shows whether it is damaged only once it is whole, and one after a margin mark once that is off.
         let row = |line: &ScannedLine| match line.number_as_scanned.starts_with(|c: char| c.is_ascii_digit()) {
             true => format!("{}{}", line.number_as_scanned, line.text),
             false => format!("{}{}", line.number, line.text),

@@ -17,7 +17,12 @@ pub fn rejoin(rows: &[ClassifiedRow]) -> Vec<ClassifiedRow> {
         let (keywords, after) = rest.split_at(count.max(1));
         let operands = column_of_operands(after, count);
         // A bare PRINT is good BASIC, and nothing says which of them have no operand.
-        let pairing_is_doubtful = operands.len() < keywords.len();
+        let is_spare = after.get(operands.len()).is_some_and(|row| is_constant(row) && row.leading_digits() == 0);
+        let prints_numbers = |(keyword, operand): (&ClassifiedRow, &ClassifiedRow)| {
+            keyword.chars.ends_with(&['N', 'T']) && operand.leading_digits() > 0
+        };
+        let pairing_is_doubtful =
+            operands.len() < keywords.len() || is_spare || keywords.iter().zip(operands).any(prints_numbers);
         let pairs = keywords.iter().zip(operands).map(|(keyword, operand)| keyword.clone().with_text(operand));
         rejoined.extend(pairs.map(|row| ClassifiedRow { pairing_is_doubtful, ..row }));
         let unpaired = keywords[operands.len()..].iter().cloned();
@@ -38,18 +43,19 @@ fn is_bare_keyword(row: &ClassifiedRow) -> bool {
 
 /// The first of these rows, if they can be the operands of so many keywords.
 fn column_of_operands(rows: &[ClassifiedRow], keywords: usize) -> &[ClassifiedRow] {
-    let is_statement = |row: &ClassifiedRow| {
+    let is_line = |row: &ClassifiedRow| {
         let body = &row.chars[row.leading_digits()..];
-        !body.is_empty() && row_features::statement_cost(body) <= row_features::ASSIGNMENT
+        body.starts_with(&[' ']) || !body.is_empty() && row_features::statement_cost(body) <= row_features::ASSIGNMENT
     };
-    let is_constant = |row: &ClassifiedRow| {
-        "\"“”".contains(row.chars[0]) || row.chars.iter().all(|&c| c.is_ascii_digit() || "&,;-. ".contains(c))
-    };
-    let run = &rows[..rows.iter().take(keywords).take_while(|row| !is_statement(row)).count()];
+    let run = &rows[..rows.iter().take(keywords).take_while(|row| !is_line(row)).count()];
     let run = &run[..run.iter().rposition(is_constant).map_or(0, |last| last + 1)];
     let constants = run.iter().filter(|row| is_constant(row)).count();
     // Bare numbers are likelier to be the next column of line numbers.
     let numbers = run.iter().filter(|row| row.leading_digits() == row.chars.len()).count();
     let is_column = constants >= FEWEST.max(keywords / 2) && constants * 4 >= run.len() * 3 && numbers * 2 < constants;
     if is_column { run } else { &[] }
+}
+
+fn is_constant(row: &ClassifiedRow) -> bool {
+    "\"“”".contains(row.chars[0]) || row.chars.iter().all(|&c| c.is_ascii_digit() || "&,;-. ".contains(c))
 }

@@ -96,6 +96,7 @@ pub fn assign<'a>(
             has_keyword_after_number: row_features::has_keyword_after_number(&row.chars),
             is_plainly_numbered: digits > 0
                 && row_features::statement_cost(&row.chars[digits..]) <= row_features::ASSIGNMENT,
+            keyword_length: row_features::keyword_length(&row.chars),
             statement_cost: row_features::statement_cost(&row.chars),
             likeness_to_number: numbers::likeness(&row.chars),
         }
@@ -146,6 +147,7 @@ struct RowInContext<'a> {
     sequence: &'a Sequence,
     has_keyword_after_number: bool,
     is_plainly_numbered: bool,
+    keyword_length: usize,
     statement_cost: f32,
     likeness_to_number: f32,
 }
@@ -202,6 +204,8 @@ impl RowInContext<'_> {
         let statement = row_features::statement_cost(&chars[split..]);
         let spacing = match chars.get(split) {
             Some(_) if split > 0 && chars[split - 1] == ' ' => f32::INFINITY,
+            // GO looks like 60. Only IF is short enough to be a number and a letter by chance.
+            Some(_) if self.keyword_length > 2 && (1..self.keyword_length).contains(&split) => f32::INFINITY,
             Some(&next) if split > 0 => {
                 self.sequence.spacing_cost(next == ' ') + Cost::DigitAfterNumber.when(next.is_ascii_digit())
             }

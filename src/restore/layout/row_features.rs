@@ -32,6 +32,15 @@ pub fn trim_start(chars: &[char]) -> &[char] {
     &chars[chars.iter().take(REACH).take_while(|&&c| c == ' ').count()..]
 }
 
+fn starts_with(chars: &[char], word: &str) -> bool {
+    word.chars().eq(chars.iter().copied().take(word.len()))
+}
+
+/// The length of the statement's keyword that a row starts with, or 0.
+pub fn keyword_length(chars: &[char]) -> usize {
+    STATEMENT_WORDS.iter().filter(|word| chars.starts_with(word)).map(Vec::len).max().unwrap_or(0)
+}
+
 /// How unlike the start of a line's text this is.
 pub fn statement_cost(chars: &[char]) -> f32 {
     let chars = trim_start(chars);
@@ -139,6 +148,8 @@ pub struct Openness {
     pub in_remark: bool,
     brackets: i16,
     ends_in_operator: bool,
+    /// The last statement is one that another may follow with no colon.
+    leads_on: bool,
 }
 
 impl Openness {
@@ -151,7 +162,13 @@ impl Openness {
                 '(' | '{' => self.brackets = self.brackets.saturating_add(1),
                 ')' | '}' => self.brackets = self.brackets.saturating_sub(1),
                 '\\' => self.in_remark = true,
-                'R' => self.in_remark = chars[index..].starts_with(&['R', 'E', 'M']),
+                ':' => self.leads_on = false,
+                'R' if starts_with(&chars[index..], "REM") => self.in_remark = true,
+                'T' if starts_with(&chars[index..], "THEN") => self.leads_on = false,
+                'I' | 'O' | 'D' | 'R' => {
+                    self.leads_on |=
+                        ["IF", "ON", "DEF", "REPEAT"].iter().any(|word| starts_with(&chars[index..], word));
+                }
                 _ => {}
             }
         }
@@ -174,7 +191,7 @@ impl Openness {
 
     /// Whether a row that starts with a statement's keyword would want a colon before it.
     pub fn bars(self, next: &[char]) -> bool {
-        let goes_on = next.starts_with(&['T', 'H', 'E', 'N']) || next.starts_with(&['E', 'L', 'S', 'E']);
+        let goes_on = self.leads_on || starts_with(next, "THEN") || starts_with(next, "ELSE");
         !self.is_free_text() && !self.dangles() && statement_cost(next) == 0.0 && !goes_on
     }
 

@@ -43,35 +43,66 @@ fn lines_under_a_machines_name_are_its_alternatives() {
     assert_eq!(listings(&versions).iter().map(text_of).collect::<Vec<_>>(), [program.as_str(); 2]);
 }
 
+/// Lines that show a text to be a scan.
+const DAMAGED: &str = "2 M0DE 4\n4 C0LOUR 1\n6 GC0L 0,1\n";
+
+fn doubtful_rows(listing: &Listing) -> usize {
+    listing.lines.iter().filter(|line| line.rows_are_doubtful).count()
+}
+
 #[test]
 fn a_column_of_keywords_takes_the_column_of_operands_after_it() {
     let operands = "\"Pick the\"\n\"apples and\"\n90\n\"mind the\"\n\"wasps.\"\n";
-    let program = "10 CLS\n20 PRINT \"Pick the\"\n30 PRINT \"apples and\"\n40 GOSUB 90\n50 PRINT \"mind the\"\n\
-                   60 PRINT \"wasps.\"\n70 END\n";
+    let program = "20 PRINT \"Pick the\"\n30 PRINT \"apples and\"\n40 GOSUB 90\n50 PRINT \"mind the\"\n60 PRINT \"wasps.\"\n70 END\n";
     for keywords in [
         "20 PRINT\n30 PRINT\n40 GOSUB\n50 PRINT\n60 PRINT\n",
         "20\n30\n40\n50\n60\n\nPRINT\nPRINT\nGOSUB\nPRINT\nPRINT\n",
     ] {
-        let listing = check(&format!("10 CLS\n{keywords}\n{operands}\n70 END\n"), program);
-        assert!(listing.lines.iter().all(|line| !line.rows_are_doubtful));
+        let listing = check(&format!("{DAMAGED}{keywords}\n{operands}\n70 END\n"), &format!("{DAMAGED}{program}"));
+        assert_eq!(doubtful_rows(&listing), 0);
     }
 }
 
 #[test]
-fn too_few_operands_for_their_keywords_are_doubted() {
-    let scan = "10 DATA\n20 DATA\n30 DATA\n40 DATA\n50 DATA\n\n1,2\n3,4\n5,6\n7,8\n\n60 END\n";
-    let listing = check(scan, "10 DATA 1,2\n20 DATA 3,4\n30 DATA 5,6\n40 DATA 7,8\n50 DATA\n60 END\n");
-    assert_eq!(listing.lines.iter().filter(|line| line.rows_are_doubtful).count(), 5);
+fn operands_that_do_not_tally_with_their_keywords_are_doubted() {
+    for (keywords, operands, doubtful) in [
+        ("10 DATA\n20 DATA\n30 DATA\n40 DATA\n50 DATA", "1,2\n3,4\n5,6\n7,8", 5),
+        ("10 PRINT\n20 PRINT\n30 PRINT\n40 DATA", "1,2\n3,4\n5,6\n7,8", 4),
+        ("10 PRINT\n20 PRINT\n30 PRINT\n40 PRINT", "\"A\"\n\"B\"\n\"C\"\n\"D\"\n\"E\"", 4),
+    ] {
+        assert_eq!(
+            doubtful_rows(&listings(&format!("{DAMAGED}{keywords}\n\n{operands}\n\n60 END\n"))[0]),
+            doubtful,
+            "{keywords}"
+        );
+    }
 }
 
 #[test]
-fn blank_lines_of_print_do_not_take_a_quotation_or_a_column_of_numbers() {
+fn bare_keywords_take_no_numbered_line_and_nothing_in_typed_text() {
     let program = "10 PRINT\n20 PRINT\n30 PRINT\n40 PRINT\n";
-    check(&format!("{program}\n\"Is that all?\" you may ask.\n"), program);
+    check(&format!("{program}\n\"Is\"\n\"that\"\n\"all\"\n\"then\"\n"), program);
     check(
-        &format!("{program}\n50\n60\n70\n80\n\nMODE 4\nCOLOUR 1\nMOVE 0,0\nDRAW 9,9\n"),
-        &format!("{program}50 MODE 4\n60 COLOUR 1\n70 MOVE 0,0\n80 DRAW 9,9\n"),
+        &format!("{DAMAGED}{program}\n50\n60\n70\n80\n\nMODE 4\nCOLOUR 1\nMOVE 0,0\nDRAW 9,9\n"),
+        &format!("{DAMAGED}{program}50 MODE 4\n60 COLOUR 1\n70 MOVE 0,0\n80 DRAW 9,9\n"),
     );
+    let data = format!("{DAMAGED}10 DATA\n20 DATA\n30 DATA\n40 DATA\n50 1,2,3\n60 4,5,6\n70 7,8,9\n80 1,2,3\n");
+    check(&data, &data);
+}
+
+#[test]
+fn a_keyword_is_not_cut_up_to_make_a_number() {
+    let found = listings(&format!("{DAMAGED}10 CLS\n20 CLG\n30 CLS\n40 CLG\n50 ON ERROR\nGOTO 10\n70 END\n"));
+    assert!(text_of(&found[0]).contains("GOTO 10"), "{}", text_of(&found[0]));
+}
+
+#[test]
+fn a_statement_with_no_colon_before_it_starts_a_line() {
+    let full = |number: &str, word: &str| format!("{number} PRINT \"The {word} fall from the tree\"");
+    let wrapped = |number: &str| format!("{}\n;:CLS\n", full(number, "pears"));
+    let scan = format!("{}{}{}\nGOSUB 10\n50 END\n", wrapped("10"), wrapped("20"), full("30", "plums"));
+    let numbers: Vec<u16> = listings(&scan)[0].lines.iter().map(|line| line.number).collect();
+    assert_eq!(numbers, [10, 20, 30, 40, 50]);
 }
 
 #[test]
