@@ -32,8 +32,8 @@ pub fn is_scan<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
     let plain = rest.iter().map(|&row| made_plain(row).unwrap_or_else(|| row.to_owned()));
     let faulty: Vec<String> = plain.filter(|row| !is_sound(body(row))).take(MOST_ROWS_TRIED).collect();
     let has_signs = |wanted: usize| {
-        // An editor that curls only what is newly typed leaves unlike quotes too, so they are never the only sign.
-        let wanted = wanted.saturating_sub(oddly_quoted.len()).max(1);
+        // An editor that curls only what is newly typed leaves unlike quotes too, so they make up at most half.
+        let wanted = wanted - oddly_quoted.len().min(wanted / 2);
         faulty.iter().filter(|row| shows_ocr(row)).take(wanted).count() == wanted
     };
     has_signs(wanted)

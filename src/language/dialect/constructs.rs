@@ -117,7 +117,8 @@ impl<'a> Finder<'a> {
 
     fn instruction(&mut self, span: &Span) {
         let starts = |name: &&&str| self.row.text[span.clone()].starts_with(**name);
-        if let Some(name) = mnemonics::OF_65C02.iter().find(starts) {
+        let is_in_small = |name: &&&str| self.row.text[span.clone()].starts_with(&name.to_ascii_lowercase());
+        if let Some(name) = mnemonics::OF_65C02.iter().find(|name| starts(name) || is_in_small(name)) {
             self.add(span.clone(), ConstructKind::Instruction, name, &[Dialect::Basic4], false);
         } else if let Some(name) = ARM_MNEMONICS.iter().find(starts) {
             self.add(span.clone(), ConstructKind::Instruction, name, &[Dialect::Basic5], false);

@@ -224,6 +224,7 @@ mod tests {
         expect(&RULE, "10 A=1⟦<<⟧4");
         expect(&RULE, "10 VDU 23,1⟦|⟧");
         expect(&RULE, "10 [OPT 2:⟦PHX⟧:]").saying("65C02");
+        expect(&RULE, "10 [OPT 2:⟦phx⟧:]").saying("65C02");
     }
 
     #[test]
