@@ -66,6 +66,8 @@ crate::fitted::costs! {
     /// The mark is plainly out of place.
     ChangedOddMark,
     ChangedMessage,
+    /// There the page's own chances guard it.
+    ChangedMessageOnGrid,
     ChangedRemark,
     ChangedDatum,
     /// From a string, where stars are decoration.

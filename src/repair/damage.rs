@@ -108,9 +108,12 @@ fn is_one_misreading_from_sound(body: &str) -> bool {
         let printable = glyph::PRINTED.map(char::from);
         let mut meant = printable.filter(|&it| is_usual_misreading(it, read) && !it.eq_ignore_ascii_case(&read));
         meant.any(|meant| {
-            let (before, rest, meant) = (&body[..at], &body[at..], meant.to_string());
-            is_sound(&format!("{before}{}", rest.replacen(read, &meant, 1)))
-                || (rest.matches(read).count() > 1 && is_sound(&format!("{before}{}", rest.replace(read, &meant))))
+            let changed = |last: usize| -> String {
+                let is_changed =
+                    |place: usize, own: char| own == read && (at..=last).contains(&place) && !is_in_keyword(place);
+                body.char_indices().map(|(place, own)| if is_changed(place, own) { meant } else { own }).collect()
+            };
+            is_sound(&changed(at)) || (body[at..].matches(read).count() > 1 && is_sound(&changed(body.len())))
         })
     })
 }
@@ -140,6 +143,7 @@ mod tests {
             "10 WHILE x<9\n20 x+=1\n30 ENDWHILE\n40 DIM s{a,b}\n50 DIM t{c,d}",
             "10 VDU 23,1,0|\n20 VDU 23,1,1|",
             "10 DIM VAL(2)\n20 VAL(1)=2\n30 VAL(2)=3",
+            "10 Z(IA)=VAL(1)\n20 Z(IA)=VAL(2)",
             "10 mode 4\n20 for i=1 to 3\n30 next i",
             "10 PRINT “© 1984”\n20 PRINT “20°C”\n30 A=–1",
             "10 PRINT \"“Up\"\n20 PRINT \"”Down\"",

@@ -44,7 +44,7 @@ pub struct EmissionCosts<'a> {
     pub spots: Vec<Spot<'a>>,
     channel: &'a Channel,
     /// The line was read cell by cell.
-    on_grid: bool,
+    pub on_grid: bool,
     /// Before each mark and at the end, the least that any loss costs.
     least_losses: Vec<f32>,
 }

@@ -382,7 +382,11 @@ impl<'a> Search<'a> {
         }
         if let Some((class, glyph)) = closer {
             let costs = [spot.single, spot.double].map(|costs| costs[usize::from(glyph)]);
-            steps.extend([(class, glyph, 1, costs[0]), (class, glyph, 2, costs[1])]);
+            let drops_star = emissions.glyphs[state.at..].starts_with(b"*\"");
+            steps.extend([
+                (class, glyph, 1, costs[0]),
+                (class, glyph, 2, costs[1] + Cost::DroppedStar.when(drops_star)),
+            ]);
         }
         steps.retain(|step| step.3.is_finite());
         let limits = [1, 2].map(|marks| self.limit((state.at + marks).min(emissions.marks.len())));
@@ -446,6 +450,7 @@ fn caution_in_text(emissions: &EmissionCosts, at: usize, script: Script, has_hex
         _ if is_out_of_place => Cost::ChangedOddMark,
         Script::Remark => Cost::ChangedRemark,
         Script::Data | Script::Command => Cost::ChangedDatum,
+        _ if emissions.on_grid => Cost::ChangedMessageOnGrid,
         _ => Cost::ChangedMessage,
     }
 }

@@ -300,7 +300,7 @@ fn a_name_that_nothing_reads_is_queued_if_it_looks_misspelt_or_is_a_speck() {
         let last = restored(&format!("{}\n{row}", scanned_orchard())).pop().unwrap();
         assert!(!last.best().text.contains(name) || last.reason == Some(Reason::Unused(name.into())), "{last:?}");
     }
-    assert_eq!(restored(&format!("{}\n320 spare%=0", scanned_orchard())).pop().unwrap().verdict, Verdict::AsItStands);
+    assert_eq!(restored(&format!("{}\n320 harvest%=0", scanned_orchard())).pop().unwrap().verdict, Verdict::AsItStands);
 }
 
 #[test]

@@ -183,7 +183,8 @@ impl Joiner {
                 usize::from(self.space_was_lost(&chars, &row.chars[speck..], shortfall, openness))
             };
             let is_expected = chars.is_empty() || openness.dangles() || openness.in_remark || row.chars[0] == '\\';
-            rows_are_doubtful |= self.breaks_anywhere && shortfall > 8 && !is_expected;
+            let is_apart = earlier.blank_row_follows && length < width::NARROWEST;
+            rows_are_doubtful |= (self.breaks_anywhere && shortfall > 8 || is_apart) && !is_expected;
             chars.extend(std::iter::repeat_n(' ', spaces));
             origins.extend(std::iter::repeat_n(row.origins[0], spaces));
             joins.push(Join {

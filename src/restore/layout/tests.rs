@@ -44,7 +44,7 @@ fn lines_under_a_machines_name_are_its_alternatives() {
 }
 
 /// Lines that show a text to be a scan.
-const DAMAGED: &str = "2 M0DE 4\n4 C0LOUR 1\n6 GC0L 0,1\n";
+const DAMAGED: &str = "1 PRINT RND{4)\n2 PRINT RND{5)\n3 PRINT RND{6)\n";
 
 fn doubtful_rows(listing: &Listing) -> usize {
     listing.lines.iter().filter(|line| line.rows_are_doubtful).count()
@@ -88,6 +88,12 @@ fn bare_keywords_take_no_numbered_line_and_nothing_in_typed_text() {
     );
     let data = format!("{DAMAGED}10 DATA\n20 DATA\n30 DATA\n40 DATA\n50 1,2,3\n60 4,5,6\n70 7,8,9\n80 1,2,3\n");
     check(&data, &data);
+}
+
+#[test]
+fn a_short_line_is_doubted_if_it_goes_on_after_a_blank_row() {
+    let found = listings("10 CLS\n20 PRINT\n\n\"HELLO\"\n\"THERE\"\n\n30 END\n");
+    assert!(found[0].lines[1].text == " PRINT" || found[0].lines[1].rows_are_doubtful, "{}", text_of(&found[0]));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::{numbers, row_features};
 use crate::repair::look_alikes::is_usual_misreading;
 
 /// Narrower than any screen or printer.
-const NARROWEST: usize = 18;
+pub const NARROWEST: usize = 18;
 /// OCR adds and loses about this many spaces in a row.
 const SLACK: usize = 2;
 /// A document may hold listings of several widths, so only this many wrapped rows on either side count.
