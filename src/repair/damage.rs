@@ -28,12 +28,12 @@ pub fn is_scan<'a>(rows: impl IntoIterator<Item = &'a str>) -> bool {
     let lines = if numbered.len() * SHORT > others.len() || numbered.len() >= SHORT { numbered } else { others };
     let wanted =
         if lines.len() <= SHORT { ENOUGH - 1 } else { (lines.len() / LINES_FOR_EACH_SIGN).clamp(ENOUGH, PLENTY) };
-    let (oddly_quoted, rest): (Vec<&str>, Vec<&str>) = lines.iter().partition(|row| has_unlike_quotes(row));
-    let plain = rest.iter().map(|&row| made_plain(row).unwrap_or_else(|| row.to_owned()));
+    let oddly_quoted = lines.iter().filter(|row| has_unlike_quotes(row)).count();
+    let plain = lines.iter().map(|&row| made_plain(row).unwrap_or_else(|| row.to_owned()));
     let faulty: Vec<String> = plain.filter(|row| !is_sound(body(row))).take(MOST_ROWS_TRIED).collect();
     let has_signs = |wanted: usize| {
-        // An editor that curls only what is newly typed leaves unlike quotes too, so they make up at most half.
-        let wanted = wanted - oddly_quoted.len().min(wanted / 2);
+        // An editor that curls only what is newly typed leaves unlike quotes too, so they count half, and never alone.
+        let wanted = wanted.saturating_sub(oddly_quoted.div_ceil(2)).max(1);
         faulty.iter().filter(|row| shows_ocr(row)).take(wanted).count() == wanted
     };
     has_signs(wanted)
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn doubled_digits_and_unlike_quotes_make_a_scan() {
-        for text in ["10 FOR I=1 TO 9 STEP 5S\n20 MOVE 0O,64", "10 PRINT “Up\"\n20 M0DE 4"] {
+        for text in ["10 FOR I=1 TO 9 STEP 5S\n20 MOVE 0O,64", "10 PRINT “Up\"\n20 PRINT \"Down”\n30 M0DE 4"] {
             assert!(is_scan(text.lines()), "{text}");
         }
     }
@@ -148,7 +148,7 @@ mod tests {
             "10 PRINT “© 1984”\n20 PRINT “20°C”\n30 A=–1",
             "10 PRINT \"“Up\"\n20 PRINT \"”Down\"",
             "10 PRINT “Up\"\n20 PRINT \"Down”",
-            "10 REM 5\" or 3” discs\n20 M0DE 4",
+            "10 REM 5\" or 3” discs\n20 DATA 12\" or 14”\n30 M0DE 4",
             "10 M0DE 4\n20 END",
         ] {
             assert!(!is_scan(text.lines()), "{text}");

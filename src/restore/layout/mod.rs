@@ -61,9 +61,10 @@ pub fn lay_out(document: &Document) -> Layout {
     let mut listings = verbatim.unwrap_or_else(|| among_prose(&rejoined));
     if document.pages.is_empty() && !is_verbatim {
         // A wrapped line shows whether it is damaged only once it is whole, and one after a margin mark once that is off.
-        let row = |line: &ScannedLine| match line.number_as_scanned.starts_with(|c: char| c.is_ascii_digit()) {
-            true => format!("{}{}", line.number_as_scanned, line.text),
-            false => format!("{}{}", line.number, line.text),
+        let row = |line: &ScannedLine| {
+            let (scanned, number) = (&line.number_as_scanned, line.number.to_string());
+            let is_unmarked = scanned.starts_with(|c: char| c.is_ascii_digit()) || scanned.len() == number.len();
+            format!("{}{}", if is_unmarked { scanned } else { &number }, line.text)
         };
         let joined: Vec<String> = listings.iter().flat_map(|listing| &listing.lines).map(row).collect();
         is_scan = repair::is_scan(joined.iter().map(String::as_str));
