@@ -4,7 +4,7 @@ use super::glyph::Glyph;
 use super::parse_state::{ParseState, Script};
 use super::split::Split;
 use super::token::Class;
-use crate::language::{mnemonics, token};
+use crate::language::{is_name_byte, mnemonics, token};
 
 pub const USUAL_COMMANDS: &str = "ACCESS ADFS BACKUP BASIC BUILD CAT CDIR CLOSE CODE COMPACT COPY DELETE DESTROY DIR DISC DISK \
     DRIVE DUMP ENABLE EXEC FX HELP INFO KEY LIB LINE LIST LOAD MOTOR MOUNT NET OPT RENAME ROM RUN SAVE SHADOW SPOOL TAPE TITLE \
@@ -39,6 +39,12 @@ pub fn is_for_65c02(split: &Split) -> bool {
         parse_state.carry.in_assembler
             && mnemonics::OF_65C02.iter().any(|name| placed.token.glyphs.eq_ignore_ascii_case(name.as_bytes()))
     })
+}
+
+/// Whether a routine's name has an `@`. The machine allows it and crunchers use it, but the search cannot spell it.
+pub fn has_at_in_routine(text: &str) -> bool {
+    let has_at = |name: &str| name.bytes().find(|&byte| !is_name_byte(byte)) == Some(b'@');
+    ["PROC", "FN"].iter().any(|keyword| text.split(keyword).skip(1).any(has_at))
 }
 
 /// Whether a loop that is all on the line does something, but nothing with its variable.

@@ -191,6 +191,13 @@ fn an_instruction_of_the_65c02_is_never_safe_to_change() {
 }
 
 #[test]
+fn an_at_sign_in_a_routines_name_is_never_safe_to_change() {
+    let rows = "320 PROC@:PROC0:PROC0\n330 DEF PROC@:ENDPROC\n340 DEF PROC0:ENDPROC";
+    let readings = restored(&format!("{}\n{rows}", scanned_orchard()));
+    assert!(readings[31..33].iter().all(|readings| readings.verdict != Verdict::Safe));
+}
+
+#[test]
 fn a_sound_string_keeps_its_characters() {
     for row in ["320 PRINT TAB(2,5);\"1: TRIGONOMETRIC TABLES.\"", "320 INPUT\"Source filing system: *\"key$"] {
         assert_eq!(restored(&format!("{}\n{row}", scanned_orchard())).last().unwrap().best().text, row);

@@ -316,6 +316,7 @@ impl Case<'_> {
         let is_warranted = self.is_scan
             && self.as_written.constructs(self.index).is_empty()
             && !plausibility::is_for_65c02(&scanned.split)
+            && !plausibility::has_at_in_routine(&scanned.text)
             && likeness.is_some_and(|likeness| likeness <= Likeness::Often);
         let verdict = match (is_same, is_sure) {
             (true, true) => Verdict::AsItStands,
