@@ -68,8 +68,11 @@ signs! {
 
 impl Signs {
     pub fn doubt(&self) -> f32 {
-        let weights = &WEIGHTS[usize::from(self.on_page)];
-        let log_odds: f32 = weights.iter().zip(self.values()).map(|(weight, value)| weight * value).sum();
-        1.0 / (1.0 + (-log_odds).exp())
+        chance(&WEIGHTS[usize::from(self.on_page)], &self.values())
     }
+}
+
+pub fn chance(weights: &[f32], values: &[f32]) -> f32 {
+    let log_odds: f32 = weights.iter().zip(values).map(|(weight, value)| weight * value).sum();
+    1.0 / (1.0 + (-log_odds).exp())
 }

@@ -149,12 +149,13 @@ impl<'a> EmissionCosts<'a> {
             return;
         }
         let [first_extra, second_extra] = [at, at + 1].map(|at| self.channel.doubles.of(self.glyphs[at]));
+        let more = Cost::MoreForDoubles.on(1.0);
         let base = second.gap_within + Cost::DoubleOnGrid.when(self.on_grid);
         for printed in glyph::PRINTED.map(usize::from) {
-            let second_is_extra = first.single[printed]
-                + Cost::MoreForDoubles.on(second_extra[printed]).max(second.presence).min(second.stray);
-            let first_is_extra = second.single[printed]
-                + Cost::MoreForDoubles.on(first_extra[printed]).max(first.presence).min(first.stray);
+            let second_is_extra =
+                first.single[printed] + (second_extra[printed] * more).max(second.presence).min(second.stray);
+            let first_is_extra =
+                second.single[printed] + (first_extra[printed] * more).max(first.presence).min(first.stray);
             first.double[printed] = second_is_extra.min(first_is_extra) + base;
         }
     }

@@ -45,7 +45,7 @@ fn by_fold(samples: &[Sample]) -> [f32; FOLDS] {
     folds
 }
 
-pub fn fit(samples: &[Sample]) -> String {
+fn fit(samples: &[Sample]) -> String {
     let total = |folds: &[f32; FOLDS]| folds.iter().sum::<f32>();
     let mut present = by_fold(samples);
     println!("{:.1} lines are astray\n{:28}{:>7}{:>8}", total(&present), "cost", "weight", "worth");

@@ -24,10 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), String> {
-    fit(args, &samples::read(&args.folders)?)
-}
-
-pub fn fit(args: &Args, samples: &[Sample]) -> Result<(), String> {
+    let samples = samples::read(&args.folders)?;
     if !training::use_weights(&std::fs::read(&args.weights).map_err(naming(&args.weights))?) {
         return Err(format!("{}: these are not weights of this version", args.weights.display()));
     }
@@ -42,7 +39,7 @@ pub fn fit(args: &Args, samples: &[Sample]) -> Result<(), String> {
     write("confidence.tsv", calibration::fitted_table(&outcomes))
 }
 
-pub fn scan(sample: &Sample) -> Scan {
+fn scan(sample: &Sample) -> Scan {
     let listings = layout::lay_out(&sample.document).listings;
     let mut answers = vec![Answer::new(); listings.len()];
     for answer in &sample.answers {

@@ -27,16 +27,6 @@ pub struct Sample {
 /// Each NAME.scan.txt has its answer in NAME.bas, or one for each listing in NAME.*.bas. Its pages, NAME-1.jpg or .png
 /// and on, are a sample too.
 pub fn read(folders: &[PathBuf]) -> Result<Vec<Sample>, String> {
-    read_with(folders, |paths| {
-        let document = Pages::open(paths).and_then(|pages| pages.read(&pages.all(), &Progress::default()));
-        document.map_err(|error| error.to_string())
-    })
-}
-
-pub fn read_with(
-    folders: &[PathBuf],
-    read_pages: impl Fn(&[PathBuf]) -> Result<Document, String>,
-) -> Result<Vec<Sample>, String> {
     /// Lines count singly in a folder of this many.
     const LARGE: f32 = 6000.0;
     let mut samples: Vec<Sample> = Vec::new();
@@ -63,6 +53,11 @@ pub fn read_with(
         samples[first..].iter_mut().for_each(|sample| sample.importance = (LARGE / lines.max(1) as f32).sqrt());
     }
     Ok(samples)
+}
+
+fn read_pages(paths: &[PathBuf]) -> Result<Document, String> {
+    let document = Pages::open(paths).and_then(|pages| pages.read(&pages.all(), &Progress::default()));
+    document.map_err(|error| error.to_string())
 }
 
 fn answer(key: &Path) -> Result<Answer, String> {

@@ -34,7 +34,7 @@ pub fn take(column: &Column, rows: &mut [Vec<Fragment>]) -> Vec<Fragment> {
     rows.iter_mut().flat_map(|row| row.extract_if(.., |it| start(it) > left - 1.5).collect::<Vec<_>>()).collect()
 }
 
-/// Whether a fragment is one short word of digits and capitals.
+/// Whether a fragment is one short word of hex digits, but for one glyph at most.
 pub fn is_code(fragment: &Fragment) -> bool {
     let is_plain = |&(c, _): &(char, _)| c.is_ascii_digit() || ('A'..='F').contains(&c);
     fragment.glyphs.len() <= LONGEST && fragment.glyphs.iter().filter(|it| !is_plain(it)).count() <= 1

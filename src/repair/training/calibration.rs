@@ -2,14 +2,14 @@
 
 use super::choices::{self, Alternative, Choice, Prior};
 use super::{FOLDS, Studied};
-use crate::repair::confidence::{NAMES, SIGNS, Signs};
+use crate::repair::confidence::{self, NAMES, SIGNS, Signs};
 use crate::repair::split::Split;
 use crate::repair::verdict::signature;
 
 pub struct Outcome {
-    pub signs: Signs,
-    pub is_wrong: bool,
-    pub fold: usize,
+    signs: Signs,
+    is_wrong: bool,
+    fold: usize,
     importance: f32,
 }
 
@@ -49,10 +49,7 @@ fn weights<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<f32> {
 pub fn report(outcomes: &[Outcome]) -> String {
     const LEVELS: [f32; 9] = [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1.01];
     let by_fold: [_; FOLDS] = std::array::from_fn(|fold| weights(outcomes.iter().filter(|it| it.fold != fold)));
-    let doubt = |outcome: &Outcome| {
-        let log_odds: f32 = by_fold[outcome.fold].iter().zip(outcome.values()).map(|(a, b)| a * b).sum();
-        (1.0 / (1.0 + (-log_odds).exp()), outcome.is_wrong)
-    };
+    let doubt = |it: &Outcome| (confidence::chance(&by_fold[it.fold], &it.values()), it.is_wrong);
     let doubts: Vec<(f32, bool)> = outcomes.iter().map(doubt).collect();
     let level = |&[from, to]: &[f32; 2]| {
         let within = || doubts.iter().filter(|(doubt, _)| (from..to).contains(doubt));

@@ -229,9 +229,9 @@ impl<'a> Pairing<'a> {
     /// Blank lines mostly set off procedures, loops and remarks, and nothing jumps to them.
     fn blank_cost(&self, state: State) -> f32 {
         let starts = |index: usize, words: &[&str]| {
-            self.texts.get(index).is_some_and(|text| {
-                words.iter().any(|word| word.chars().eq(text.chars.iter().copied().take(word.len())))
-            })
+            self.texts
+                .get(index)
+                .is_some_and(|text| words.iter().any(|word| row_features::starts_with(&text.chars, word)))
         };
         let before = state.texts.wrapping_sub(1);
         let cost = if state.last == Move::Blank && state.numbers > 0 {

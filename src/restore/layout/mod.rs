@@ -52,9 +52,9 @@ pub fn lay_out(document: &Document) -> Layout {
     let is_scan = || !document.pages.is_empty() || repair::is_scan(texts.iter().map(String::as_str));
     let (mut is_scan, unnumbered) = rayon::join(is_scan, || unnumbered::listing(document));
     let parted = merged_columns::part(&rows);
-    let rejoined = if is_scan { operands::rejoin(&parted) } else { parted.clone() };
-    let is_plain =
-        parted.len() == rows.len() && rejoined.len() == rows.len() && rows.iter().all(|row| row.note.is_empty());
+    let is_unparted = parted.len() == rows.len();
+    let rejoined = if is_scan { operands::rejoin(&parted) } else { parted };
+    let is_plain = is_unparted && rejoined.len() == rows.len() && rows.iter().all(|row| row.note.is_empty());
     let verbatim = unnumbered.map(|listing| vec![listing]);
     let verbatim = verbatim.or_else(|| verbatim::listings(document, &rows, is_scan)).filter(|_| is_plain);
     let is_verbatim = verbatim.is_some();

@@ -32,7 +32,7 @@ pub fn trim_start(chars: &[char]) -> &[char] {
     &chars[chars.iter().take(REACH).take_while(|&&c| c == ' ').count()..]
 }
 
-fn starts_with(chars: &[char], word: &str) -> bool {
+pub fn starts_with(chars: &[char], word: &str) -> bool {
     word.chars().eq(chars.iter().copied().take(word.len()))
 }
 
